@@ -1,0 +1,1 @@
+//! Each remedy, under the real controllers.
