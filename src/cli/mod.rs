@@ -1,0 +1,37 @@
+//! The command line. Help, man pages and completions all come from these definitions.
+
+mod common;
+pub mod lint;
+
+use clap::{Args, Parser, Subcommand};
+
+pub use common::{ClusterArgs, Format, GlobalArgs, RuleArgs};
+
+/// Lint, inspect, repair and reap Argo Workflows and Kubeflow training jobs
+#[derive(Parser)]
+#[command(name = "kubectl-jobdoctor", bin_name = "kubectl jobdoctor", version, max_term_width = 110)]
+#[command(args_override_self = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: GlobalArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Lint(lint::LintArgs),
+    Explain(ExplainArgs),
+    Policy(lint::PolicyArgs),
+}
+
+/// Show one rule's page, or list the rules
+#[derive(Args)]
+#[command(after_help = "Examples:
+  kubectl jobdoctor explain
+  kubectl jobdoctor explain mpi-evicted-unfinished")]
+pub struct ExplainArgs {
+    /// A rule id
+    #[arg(value_name = "RULE", value_parser = common::RuleId, hide_possible_values = true)]
+    pub rule: Option<&'static str>,
+}

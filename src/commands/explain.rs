@@ -1,0 +1,21 @@
+//! `explain`: the rules' pages.
+
+use anyhow::Result;
+
+use super::Exit;
+use crate::cli::{ExplainArgs, Format, GlobalArgs};
+use crate::report::{self, pages};
+use crate::rules;
+
+pub fn run(args: &ExplainArgs, global: &GlobalArgs) -> Result<Exit> {
+    let text = match (args.rule.map(rules::find).transpose()?, global.output) {
+        (Some(rule), Format::Json) => report::data::json(&rule)?,
+        (Some(rule), Format::Yaml) => report::data::yaml(&rule)?,
+        (Some(rule), _) => pages::page(&rule),
+        (None, Format::Json) => report::data::json(&rules::pages())?,
+        (None, Format::Yaml) => report::data::yaml(&rules::pages())?,
+        (None, _) => pages::list(&rules::pages()),
+    };
+    report::emit(&text)?;
+    Ok(Exit::Clean)
+}

@@ -1,0 +1,41 @@
+//! One file per subcommand: wiring only.
+
+mod explain;
+mod lint;
+mod policy;
+
+use anyhow::{Result, bail};
+
+use crate::cli::{Cli, Command, Format};
+use crate::model::finding::Severity;
+use crate::report::Report;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Clean = 0,
+    /// Findings at or above `--fail-on`, or writes that were not made.
+    WorkRemains = 1,
+    /// The command could not do its whole job.
+    Incomplete = 2,
+}
+
+impl Exit {
+    fn for_findings(report: &Report, fail_on: Option<Severity>) -> Self {
+        let fails = fail_on.is_some_and(|least| report.findings.iter().any(|finding| finding.severity >= least));
+        if fails { Self::WorkRemains } else { Self::Clean }
+    }
+}
+
+pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
+    match (global.output, &command) {
+        (Format::Sarif | Format::Github, Command::Lint(_)) => {}
+        (Format::Sarif | Format::Github, _) => bail!("-o sarif and -o github are for lint only"),
+        (Format::Prometheus, _) => bail!("-o prometheus is for inspect only"),
+        _ => {}
+    }
+    match command {
+        Command::Lint(args) => lint::run(&args, &global),
+        Command::Explain(args) => explain::run(&args, &global),
+        Command::Policy(args) => policy::run(&args, &global),
+    }
+}

@@ -1,0 +1,151 @@
+//! What a rule reports.
+
+use std::fmt;
+use std::ops::Range;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize, Serializer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ObjectRef {
+    pub api_version: String,
+    pub kind: String,
+    pub namespace: String,
+    /// `generateName` where there is no name; empty where there is neither.
+    pub name: String,
+}
+
+impl fmt::Display for ObjectRef {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.namespace.as_str(), self.name.as_str()) {
+            (_, "") => f.write_str(&self.kind),
+            ("", name) => write!(f, "{} {name}", self.kind),
+            (namespace, name) => write!(f, "{} {namespace}/{name}", self.kind),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Location {
+    pub file: String,
+    /// Counts from 1.
+    pub line: usize,
+    /// Counts characters from 1.
+    pub column: usize,
+    #[serde(skip)]
+    pub excerpt: Option<Excerpt>,
+}
+
+/// The offending line, cut to a window if it is very long.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    pub text: String,
+    /// The bytes of `text` to underline.
+    pub marked: Range<usize>,
+}
+
+/// One line for what is wrong, then the evidence. In JSON they are one string.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub headline: String,
+    pub evidence: Vec<String>,
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.headline)?;
+        self.evidence.iter().try_for_each(|line| write!(f, "; {line}"))
+    }
+}
+
+impl Serialize for Message {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// One of the nodes or pods that a folded finding stands for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Item {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    pub detail: String,
+}
+
+/// The finding that another one merely follows from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Cause {
+    pub rule: &'static str,
+    pub object: ObjectRef,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub object: ObjectRef,
+    pub message: Message,
+    pub help: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The command to run next; `help` has it too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pods: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpus: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caused_by: Option<Cause>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<Item>,
+}
+
+impl Finding {
+    pub fn new(rule: &'static str, severity: Severity, object: ObjectRef, headline: String, help: String) -> Self {
+        Self {
+            rule,
+            severity,
+            object,
+            message: Message { headline, evidence: Vec::new() },
+            help,
+            location: None,
+            command: None,
+            since: None,
+            pods: None,
+            gpus: None,
+            caused_by: None,
+            items: Vec::new(),
+        }
+    }
+}
+
+/// The annotation that silences rules for a job or a pod.
+pub const IGNORE_ANNOTATION: &str = "jobdoctor/ignore";
+
+pub fn annotation_ignores(annotation: &str, rule: &str) -> bool {
+    annotation.split(|c: char| c == ',' || c.is_whitespace()).any(|id| id == "*" || id.eq_ignore_ascii_case(rule))
+}

@@ -1,0 +1,61 @@
+//! One finding, for people.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use anstyle::{AnsiColor, Style};
+
+use crate::model::finding::{Excerpt, Finding, Location, Severity};
+use crate::model::text::printable;
+
+pub const BOLD: Style = Style::new().bold();
+
+pub fn style(severity: Severity) -> Style {
+    let colour = match severity {
+        Severity::Error => AnsiColor::Red,
+        Severity::Warning => AnsiColor::Yellow,
+        Severity::Note => AnsiColor::Cyan,
+    };
+    colour.on_default().bold()
+}
+
+pub fn render(finding: &Finding, wide: bool) -> String {
+    let Finding { severity, rule, message, .. } = finding;
+    let style = style(*severity);
+    let mut text = format!("{style}{severity}[{rule}]{style:#}: {BOLD}{}{BOLD:#}\n", printable(&message.headline));
+    match &finding.location {
+        Some(location @ Location { excerpt: Some(excerpt), .. }) => text += &snippet(*severity, location, excerpt),
+        Some(location) => text += &format!("  --> {}\n", position(location)),
+        None if !message.headline.contains(&finding.object.to_string()) => {
+            text += &format!("  --> {}\n", printable(&finding.object.to_string()));
+        }
+        None => {}
+    }
+    for line in &message.evidence {
+        text += &format!("  {}\n", printable(line));
+    }
+    for item in finding.items.iter().filter(|_| wide) {
+        let id = item.id.as_ref().map(|id| format!(" [{id}]")).unwrap_or_default();
+        text += &format!("    - {}\n", printable(&format!("{}{id}: {}", item.name, item.detail)));
+    }
+    let label = if finding.command.is_some() { "next" } else { "help" };
+    text + &format!("  {BOLD}{label}{BOLD:#}: {}\n", printable(&finding.help))
+}
+
+fn position(location: &Location) -> String {
+    format!("{}:{}:{}", printable(&location.file), location.line, location.column)
+}
+
+fn snippet(severity: Severity, location: &Location, Excerpt { text, marked }: &Excerpt) -> String {
+    let part = |part: Option<&str>| printable(&part.unwrap_or_default().replace('\t', " ")).into_owned();
+    let (before, within) = (part(text.get(..marked.start)), part(text.get(marked.clone())));
+    let line = format!("{before}{within}{}", part(text.get(marked.end..)));
+    let level = match severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let underline = AnnotationKind::Primary.span(before.len()..before.len() + within.len());
+    let source = Snippet::source(&line).line_start(location.line).annotation(underline);
+    // The position is ours to print: the excerpt may be a window, whose columns are not the file's.
+    let drawn = Renderer::styled().render(&[Group::with_level(level).element(source)]);
+    format!("  --> {}\n{drawn}\n", position(location))
+}

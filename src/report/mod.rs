@@ -1,0 +1,81 @@
+//! One file per output format.
+
+pub mod data;
+mod entry;
+pub mod pages;
+mod table;
+
+use std::io::{ErrorKind, Write};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use crate::cli::Format;
+use crate::model::finding::{Finding, Severity};
+use crate::model::text::printable;
+
+#[derive(Serialize)]
+pub struct Report {
+    version: u32,
+    pub findings: Vec<Finding>,
+    pub actions: Vec<()>,
+    pub summary: Summary,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    pub objects: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    pub notes: usize,
+    pub complete: bool,
+    /// Files and documents that `lint` did not judge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passed_over: Option<usize>,
+    /// For people: "12 objects in 3 files".
+    #[serde(skip)]
+    pub looked_at: String,
+}
+
+impl Report {
+    pub fn new(findings: Vec<Finding>, objects: usize, complete: bool, looked_at: String) -> Self {
+        let tally = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+        let (errors, warnings, notes) = (tally(Severity::Error), tally(Severity::Warning), tally(Severity::Note));
+        let summary = Summary { objects, errors, warnings, notes, complete, passed_over: None, looked_at };
+        Self { version: 1, findings, actions: Vec::new(), summary }
+    }
+
+    pub fn print(&self, format: Format) -> Result<()> {
+        emit(&match format {
+            Format::Table => table::render(self, false),
+            Format::Wide => table::render(self, true),
+            Format::Json => data::json(self)?,
+            Format::Yaml => data::yaml(self)?,
+            Format::Sarif => anyhow::bail!("not built yet"),
+            Format::Github => anyhow::bail!("not built yet"),
+
+            Format::Prometheus => anyhow::bail!("not built yet"),
+        })
+    }
+}
+
+/// Writes to standard output, with colour only where it is wanted. A reader that has left is no error.
+pub fn emit(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Writes styled text to standard error. There is nowhere to report a failure to do so.
+pub fn tell(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// One line on standard error about something that could not be done.
+pub fn complain(message: &str) {
+    let style = entry::style(Severity::Error);
+    tell(&format!("{style}error{style:#}: {}\n", printable(message)));
+}

@@ -1,0 +1,7 @@
+//! Rules about specs.
+
+use super::Rule;
+
+pub fn pages() -> impl Iterator<Item = Rule> {
+    std::iter::empty()
+}
