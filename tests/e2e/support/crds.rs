@@ -1,0 +1,63 @@
+//! Small stand-ins for the upstream CRDs: the same names, scopes and subresources, and no schema.
+
+use serde_json::{Value, json};
+
+/// Which CRDs a control plane serves.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Crds {
+    /// Every kind, with mpi-operator's MPIJob (v2beta1).
+    All,
+    /// Every kind, with training-operator's MPIJob (v1), which has the same CRD name.
+    MpiV1,
+    None,
+}
+
+impl Crds {
+    pub(super) fn definitions(self) -> Vec<Value> {
+        let mpi = match self {
+            Self::All => "kubeflow.org/v2beta1",
+            Self::MpiV1 => "kubeflow.org/v1",
+            Self::None => return Vec::new(),
+        };
+        let (argo, trainer) = ("argoproj.io/v1alpha1", "trainer.kubeflow.org/v1alpha1");
+        let (with_status, plain) = (json!({"status": {}}), json!({}));
+        vec![
+            definition(argo, "Workflow", &["wf"], &plain),
+            definition(argo, "CronWorkflow", &["cwf", "cronwf"], &plain),
+            definition(argo, "WorkflowTemplate", &["wftmpl"], &plain),
+            definition(argo, "ClusterWorkflowTemplate", &["clusterwftmpl", "cwft"], &plain),
+            definition(argo, "WorkflowTaskResult", &[], &plain),
+            definition(argo, "WorkflowTaskSet", &["wfts"], &with_status),
+            definition(argo, "WorkflowArtifactGCTask", &["wfat"], &with_status),
+            definition(mpi, "MPIJob", &[], &with_status),
+            definition("kubeflow.org/v1", "PyTorchJob", &[], &with_status),
+            definition("kubeflow.org/v1", "TFJob", &[], &with_status),
+            definition(trainer, "TrainJob", &[], &with_status),
+            definition(trainer, "TrainingRuntime", &[], &plain),
+            definition(trainer, "ClusterTrainingRuntime", &[], &plain),
+            definition("jobset.x-k8s.io/v1alpha2", "JobSet", &[], &with_status),
+        ]
+    }
+}
+
+fn definition(api_version: &str, kind: &str, short_names: &[&str], subresources: &Value) -> Value {
+    let (group, version) = api_version.split_once('/').unwrap();
+    let plural = format!("{}s", kind.to_lowercase());
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": format!("{plural}.{group}")},
+        "spec": {
+            "group": group,
+            "names": {"kind": kind, "plural": plural, "shortNames": short_names},
+            "scope": if kind.starts_with("Cluster") { "Cluster" } else { "Namespaced" },
+            "versions": [{
+                "name": version,
+                "served": true,
+                "storage": true,
+                "subresources": subresources,
+                "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}},
+            }],
+        },
+    })
+}
