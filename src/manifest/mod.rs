@@ -1,1 +1,23 @@
 //! YAML and JSON files, folders and positions.
+
+mod builder;
+pub mod dump;
+pub mod edit;
+mod events;
+pub mod input;
+mod json;
+pub mod limits;
+mod list;
+mod node;
+mod scalar;
+mod source;
+mod tree;
+
+pub use input::sources;
+pub use list::{Entry, entries};
+pub use node::Node;
+pub use source::{Error, Source};
+pub use tree::{Fault, Tree, Type};
+
+/// Bytes of a source's text.
+pub type Span = std::ops::Range<usize>;

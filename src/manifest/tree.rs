@@ -1,0 +1,126 @@
+//! A file's documents as two flat arrays. Text is borrowed from the source wherever it stands there as it is.
+
+use super::builder::Builder;
+use super::{Node, Span, events};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// What a lookup gives for a key that is not there.
+    Absent,
+    Null,
+    Boolean,
+    Integer,
+    Float,
+    String,
+    List,
+    Map,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    /// `|`, `>`, or a list or map laid out by indentation.
+    Block,
+    Flow,
+}
+
+/// Why a document could not be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub at: usize,
+    pub cause: String,
+    /// The text may be valid, but is past one of our limits.
+    pub is_limit: bool,
+}
+
+impl Fault {
+    pub fn syntax(at: usize, cause: impl Into<String>) -> Self {
+        Self { at, cause: cause.into(), is_limit: false }
+    }
+
+    pub fn limit(at: usize, cause: String) -> Self {
+        Self { at, cause, is_limit: true }
+    }
+}
+
+pub(super) type Id = u32;
+pub(super) const ABSENT: Id = 0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Raw {
+    pub of: Type,
+    pub style: Style,
+    /// The content is in `Tree::decoded`, not in the source.
+    pub decoded: bool,
+    /// Under an anchor, so that it may stand in several places.
+    pub shared: bool,
+    pub span: (u32, u32),
+    /// A scalar's text, or a collection's part of `Tree::links`.
+    pub content: (u32, u32),
+}
+
+pub struct Tree<'s> {
+    pub(super) text: &'s str,
+    pub(super) nodes: Vec<Raw>,
+    /// The items of lists, and the keys and values of maps in turn. An alias is one more link to its anchor.
+    pub(super) links: Vec<Id>,
+    pub(super) decoded: String,
+    pub(super) roots: Vec<Id>,
+    /// A map, a key of it that an equal and later one replaced, and that one.
+    pub(super) replaced_keys: Vec<(Id, Id, Id)>,
+    pub(super) bare_tags: Vec<Id>,
+    /// The string that this text is the value of.
+    pub(super) host: Option<Node<'s>>,
+    /// One for each document that could not be read.
+    pub faults: Vec<Fault>,
+}
+
+impl<'s> Tree<'s> {
+    pub fn parse(text: &'s str) -> Self {
+        let mut builder = Builder::new(text);
+        for chunk in events::chunks(text) {
+            builder.start_chunk();
+            if let Err(fault) = events::read(text, chunk, |event, span| builder.push(event, span).map(drop)) {
+                let give_up = fault.is_limit;
+                builder.tree.faults.push(fault);
+                if give_up {
+                    break;
+                }
+            }
+        }
+        builder.tree
+    }
+
+    /// Reads the YAML inside a string, whose nodes then have their positions in the file around it.
+    /// `stand_in` is the string with whatever is not YAML blanked out, byte for byte.
+    pub fn parse_within(host: Node<'s>, stand_in: &str) -> Option<Self> {
+        let text = host.str().filter(|text| text.len() == stand_in.len())?;
+        let Tree { nodes, links, decoded, roots, replaced_keys, bare_tags, faults, .. } = Tree::parse(stand_in);
+        Some(Self { text, nodes, links, decoded, roots, replaced_keys, bare_tags, host: Some(host), faults })
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = Node<'_>> {
+        self.roots.iter().map(|&id| Node::new(self, id))
+    }
+
+    pub(super) fn scalar(&self, id: Id) -> &str {
+        let raw = &self.nodes[id as usize];
+        let store = if raw.decoded { &self.decoded } else { self.text };
+        store.get(range(raw.content)).unwrap_or_default()
+    }
+
+    pub(super) fn children(&self, id: Id) -> &[Id] {
+        &self.links[range(self.nodes[id as usize].content)]
+    }
+}
+
+pub(super) fn range((start, end): (u32, u32)) -> Span {
+    start as usize..end as usize
+}
+
+/// Sources are limited to less than 4 GiB.
+pub(super) fn narrow(span: Span) -> (u32, u32) {
+    (span.start as u32, span.end as u32)
+}

@@ -1,0 +1,20 @@
+//! What a rule may look at.
+
+use super::Object;
+use super::index::Index;
+use super::settings::Settings;
+use crate::model::kind::Kind;
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub object: &'a Object<'a>,
+    pub index: &'a Index<'a>,
+    pub settings: &'a Settings,
+}
+
+impl<'a> Context<'a> {
+    /// The object that this one means by a name. `None` is unknown, never missing.
+    pub fn resolve(&self, kind: Kind, name: &str) -> Option<&'a Object<'a>> {
+        self.index.resolve(self.object, kind, name)
+    }
+}

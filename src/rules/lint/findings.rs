@@ -1,0 +1,85 @@
+//! Where rules put what they find about one object.
+
+use crate::manifest::Span;
+use crate::manifest::edit::Edit;
+use crate::model::finding::{Message, Severity};
+use crate::rules::{Rule, RuleFilter};
+
+pub struct Findings<'a> {
+    filter: &'a RuleFilter,
+    running: Option<Rule>,
+    pub(super) drafts: Vec<Draft>,
+}
+
+/// A finding before its position is looked up and suppressions are applied.
+pub struct Draft {
+    pub(super) rule: &'static str,
+    pub(super) severity: Severity,
+    pub(super) span: Span,
+    pub(super) message: Message,
+    pub(super) help: String,
+    pub(super) fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fix {
+    /// A safe fix says what the file already meant. An unsafe one guesses, or wakes a setting that had no effect.
+    pub is_safe: bool,
+    pub edits: Vec<Edit>,
+}
+
+impl<'a> Findings<'a> {
+    pub(super) fn new(filter: &'a RuleFilter) -> Self {
+        Self { filter, running: None, drafts: Vec::new() }
+    }
+
+    /// Runs a check, unless its rule is switched off.
+    pub fn run<Check>(&mut self, rule: &Rule<Check>, check: impl FnOnce(&mut Self)) {
+        if self.filter.allows(rule.id) {
+            let outer = self.running.replace(rule.page());
+            check(self);
+            self.running = outer;
+        }
+    }
+
+    /// Reports under the rule that is running. `at` is a node or a span of the object's own file.
+    pub fn report(&mut self, at: impl Into<Span>, headline: impl Into<String>, help: impl Into<String>) -> &mut Draft {
+        let rule = self.running.expect("rules report from within `run`");
+        self.report_as(&rule, at, headline, help)
+    }
+
+    /// For one pass that serves several rules.
+    pub fn report_as<Check>(
+        &mut self,
+        rule: &Rule<Check>,
+        at: impl Into<Span>,
+        headline: impl Into<String>,
+        help: impl Into<String>,
+    ) -> &mut Draft {
+        let message = Message { headline: headline.into(), evidence: Vec::new() };
+        let (severity, span, help) = (rule.severity, at.into(), help.into());
+        self.drafts.push_mut(Draft { rule: rule.id, severity, span, message, help, fix: None })
+    }
+}
+
+impl Draft {
+    pub fn severity(&mut self, severity: Severity) -> &mut Self {
+        self.severity = severity;
+        self
+    }
+
+    pub fn evidence(&mut self, line: impl Into<String>) -> &mut Self {
+        self.message.evidence.push(line.into());
+        self
+    }
+
+    pub fn safe_fix(&mut self, edits: Option<Vec<Edit>>) -> &mut Self {
+        self.fix = edits.map(|edits| Fix { is_safe: true, edits });
+        self
+    }
+
+    pub fn unsafe_fix(&mut self, edits: Option<Vec<Edit>>) -> &mut Self {
+        self.fix = edits.map(|edits| Fix { is_safe: false, edits });
+        self
+    }
+}

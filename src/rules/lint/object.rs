@@ -1,0 +1,66 @@
+//! One object of a kind that we lint.
+
+use crate::manifest::{Entry, Node, Source};
+use crate::model::finding::ObjectRef;
+use crate::model::kind::Kind;
+
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    pub kind: Kind,
+    pub api_version: &'a str,
+    pub root: Node<'a>,
+    pub source: &'a Source,
+    /// A kustomize patch: only part of an object.
+    pub is_patch: bool,
+}
+
+impl<'a> Object<'a> {
+    pub fn new(entry: Entry<'a>, source: &'a Source) -> Option<Self> {
+        let kind = Kind::of(entry.api_version, entry.kind).filter(|kind| Self::KINDS.contains(kind))?;
+        Some(Self { kind, api_version: entry.api_version, root: entry.root, source, is_patch: false })
+    }
+
+    pub const KINDS: [Kind; 10] = [
+        Kind::Workflow,
+        Kind::WorkflowTemplate,
+        Kind::ClusterWorkflowTemplate,
+        Kind::CronWorkflow,
+        Kind::MpiJob,
+        Kind::PyTorchJob,
+        Kind::TfJob,
+        Kind::TrainJob,
+        Kind::TrainingRuntime,
+        Kind::ClusterTrainingRuntime,
+    ];
+
+    pub fn is_argo(&self) -> bool {
+        self.kind.names().group == Kind::Workflow.names().group
+    }
+
+    pub fn version(&self) -> &'a str {
+        self.api_version.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn spec(&self) -> Node<'a> {
+        self.root.get("spec")
+    }
+
+    pub fn name(&self) -> Option<&'a str> {
+        self.root.at("metadata.name").text().filter(|name| !name.is_empty())
+    }
+
+    /// Empty where it is left to `kubectl apply`.
+    pub fn namespace(&self) -> &'a str {
+        self.root.at("metadata.namespace").text().unwrap_or_default()
+    }
+
+    pub fn reference(&self) -> ObjectRef {
+        let name = self.name().or_else(|| self.root.at("metadata.generateName").text());
+        ObjectRef {
+            api_version: self.api_version.to_owned(),
+            kind: self.kind.to_string(),
+            namespace: self.namespace().to_owned(),
+            name: name.unwrap_or_default().to_owned(),
+        }
+    }
+}
