@@ -62,6 +62,11 @@ impl Cluster {
         self.dir.path()
     }
 
+    /// The API server's certificate, with its key beside it as `.key`, for another server that needs one.
+    pub fn serving_certificate(&self) -> PathBuf {
+        self.plane.dir.path().join("certs/apiserver.crt")
+    }
+
     /// The binary, as the administrator, for a test that sets more than arguments.
     pub fn command(&self) -> Command {
         let mut command = command(self.dir());

@@ -16,7 +16,7 @@ pub struct ControlPlane {
     pub(super) authority: Vec<u8>,
     kinds: HashMap<String, Resource>,
     _servers: [Process; 2],
-    _dir: TempDir,
+    pub(super) dir: TempDir,
 }
 
 /// The path of a program in `KUBEBUILDER_ASSETS`, such as `kubectl`.
@@ -86,7 +86,7 @@ impl ControlPlane {
             ready.is_some() || servers.iter_mut().any(Process::has_exited)
         });
         let (api, authority) = ready.ok_or_else(|| servers.each_ref().map(Process::log_tail).join("\n"))?;
-        Ok(Self { api, authority, kinds: HashMap::new(), _servers: servers, _dir: dir })
+        Ok(Self { api, authority, kinds: HashMap::new(), _servers: servers, dir })
     }
 }
 
@@ -122,6 +122,8 @@ fn start_api_server(dir: &Path, etcd_url: &str, port: u16) -> Process {
         "--authorization-mode=RBAC",
         "--service-cluster-ip-range=10.0.0.0/24",
         "--disable-admission-plugins=ServiceAccount",
+        // With this on, a watch that names no resourceVersion needs a newer etcd than 3.4.16.
+        "--feature-gates=WatchList=false",
     ]);
     Process::start(&mut server, &dir.join("kube-apiserver.log"))
 }

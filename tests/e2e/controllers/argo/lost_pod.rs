@@ -1,0 +1,93 @@
+//! `argo-pod-missing` and `argo-task-result-incomplete`.
+//! A working controller deals with a lost pod itself, so it is stopped for the repair.
+
+use serde_json::{Value, json};
+
+use super::{Argo, Work, dag, with};
+use crate::controllers::{apply, assert_nothing_to_do, jobdoctor, kubelet};
+
+prove!(the_plan_foretells_the_end on v2_8, v3_5, v4_1);
+fn the_plan_foretells_the_end(mut argo: Argo) {
+    let retry = |policy: &str, limit: u32| json!({"retryPolicy": policy, "limit": limit});
+    let expired = json!({"backoff": {"duration": "1s", "factor": 1, "maxDuration": "1s"}});
+    let cases = [
+        ("always", retry("Always", 2), true),
+        ("on-error", retry("OnError", 2), true),
+        ("on-failure", retry("OnFailure", 2), false),
+        ("default-policy", json!({"limit": 2}), false),
+        ("no-retries-left", retry("Always", 0), false),
+        ("no-time-left", with(retry("Always", 2), expired), false),
+        ("no-strategy", Value::Null, false),
+    ];
+    let node =
+        |workflow: &str, strategy: &Value| format!("{workflow}.task{}", if strategy.is_null() { "" } else { "(0)" });
+
+    argo.controller.start();
+    for (workflow, strategy, _) in &cases {
+        let work = if strategy.is_null() { Work::Held } else { Work::HeldAtFirst };
+        let task = with(work.template("task"), json!({"retryStrategy": strategy}));
+        argo.submit(workflow, json!([dag(json!([{"name": "task", "template": "task"}])), task]));
+    }
+    for (workflow, strategy, _) in &cases {
+        argo.await_node(&node(workflow, strategy), "Running");
+    }
+    argo.settle();
+    argo.controller.stop();
+
+    // v4 would create the lost pod again, so there a patch that fails the task is not made.
+    let is_patched = |runs_again: bool| runs_again || argo.version != "v4_1";
+    for (workflow, strategy, runs_again) in &cases {
+        argo.lose_pod(&node(workflow, strategy));
+        if is_patched(*runs_again) {
+            let run = apply(&argo.cluster, "argo-pod-missing", &["repair", "wf", workflow]);
+            let said = ["will run again", "will fail"].map(|words| run.json()["actions"].to_string().contains(words));
+            assert_eq!(said, [*runs_again, !runs_again], "{run}");
+        } else {
+            assert_eq!(jobdoctor(&argo.cluster, &["inspect", "wf", workflow]).exits(1).rules(), ["argo-pod-missing"]);
+            assert_nothing_to_do(&argo.cluster, &["repair", "wf", workflow]);
+        }
+    }
+
+    argo.controller.start();
+    for (workflow, strategy, runs_again) in &cases {
+        if is_patched(*runs_again) {
+            argo.assert_ends(workflow, if *runs_again { "Succeeded" } else { "Error" });
+            assert_eq!(argo.node(&node(workflow, strategy))["message"], "pod deleted");
+        } else {
+            argo.release(&node(workflow, strategy));
+            argo.assert_ends(workflow, "Succeeded");
+        }
+        assert_eq!(!argo.node(&format!("{workflow}.task(1)")).is_null(), *runs_again, "a second attempt of {workflow}");
+    }
+}
+
+prove!(an_unreported_task_result_stops_blocking on v3_5, v4_1);
+fn an_unreported_task_result_stops_blocking(mut argo: Argo) {
+    argo.controller.start();
+    let tasks = json!([{"name": "a", "template": "held"}, {"name": "b", "template": "quick", "dependencies": ["a"]}]);
+    argo.submit("train", json!([dag(tasks), Work::Held.template("held"), Work::Succeeds.template("quick")]));
+    argo.await_node("train.a", "Running");
+    argo.settle();
+    // The executor's last request is lost.
+    kubelet::exit(&argo.cluster, &argo.pod("train.a").unwrap(), 0);
+    argo.assert_stuck("train");
+
+    apply(&argo.cluster, "argo-task-result-incomplete", &["repair"]);
+    argo.assert_ends("train", "Succeeded");
+    assert_eq!(argo.node("train.b")["phase"], "Succeeded");
+}
+
+prove!(a_lost_pods_task_result_stops_blocking on v3_5);
+fn a_lost_pods_task_result_stops_blocking(mut argo: Argo) {
+    argo.controller.start();
+    let task =
+        with(Work::HeldAtFirst.template("task"), json!({"retryStrategy": {"limit": 1, "retryPolicy": "Always"}}));
+    argo.submit("train", json!([dag(json!([{"name": "task", "template": "task"}])), task]));
+    argo.await_node("train.task(0)", "Running");
+    argo.lose_pod("train.task(0)");
+    argo.await_node("train.task(0)", "Error");
+    argo.assert_stuck("train");
+
+    apply(&argo.cluster, "argo-task-result-incomplete", &["repair"]);
+    argo.assert_ends("train", "Succeeded");
+}
