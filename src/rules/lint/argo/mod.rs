@@ -1,16 +1,73 @@
 //! What Argo's own validation rejects, and what it lets through to fail at run time.
+//!
+//! `syntax` reads the small languages inside strings, `model` works out once what an object declares and calls, and
+//! each other file is one rule over that.
 
-use super::{Context, Findings, LintRule};
+mod argument;
+mod artifact;
+mod container;
+mod cron;
+mod dag;
+mod duplicate_name;
+mod duration;
+mod entrypoint;
+mod enums;
+mod hook;
+mod limit;
+mod loops;
+mod metric;
+mod misplaced_field;
+mod missing_input;
+mod model;
+mod name;
+mod output;
+mod resource;
+mod syntax;
+mod template_ref;
+mod template_type;
+#[cfg(test)]
+mod testing;
+mod variable;
+mod volume;
+
+use super::{Context, Findings};
 use crate::rules::Rule;
+use model::Analysis;
 
-const RULES: &[LintRule] = &[];
+type ArgoRule = Rule<fn(&Analysis, &mut Findings)>;
+
+const RULES: &[ArgoRule] = &[
+    argument::RULE,
+    artifact::RULE,
+    container::RULE,
+    cron::RULE,
+    dag::RULE,
+    duplicate_name::RULE,
+    duration::RULE,
+    entrypoint::RULE,
+    enums::RULE,
+    hook::RULE,
+    limit::RULE,
+    loops::RULE,
+    metric::RULE,
+    misplaced_field::RULE,
+    missing_input::RULE,
+    name::RULE,
+    output::RULE,
+    resource::RULE,
+    template_ref::RULE,
+    template_type::RULE,
+    variable::RULE,
+    volume::RULE,
+];
 
 pub fn pages() -> impl Iterator<Item = Rule> {
     RULES.iter().map(Rule::page)
 }
 
 pub fn check(context: &Context, findings: &mut Findings) {
+    let analysis = Analysis::new(*context);
     for rule in RULES {
-        findings.run(rule, |findings| (rule.check)(context, findings));
+        findings.run(rule, |findings| (rule.check)(&analysis, findings));
     }
 }

@@ -1,0 +1,120 @@
+mod order;
+mod waits;
+
+use super::model::graph::Graph;
+use super::model::presence::{is_set, lacks, word};
+use super::model::{Analysis, Names, Template, did_you_mean};
+use super::syntax::variable::Flow;
+use super::{ArgoRule, Findings, Rule};
+use crate::model::finding::Severity;
+use waits::Waits;
+
+pub const RULE: ArgoRule = Rule {
+    id: "argo-dag",
+    severity: Severity::Error,
+    summary: "A DAG's dependencies are unknown, circular or malformed, or a task reads one that it does not wait for",
+    doc: r#"Argo refuses a DAG that:
+
+- has no tasks, a cycle, or a dependency or `target` that is not one of its tasks;
+- uses `depends` on one task and `dependencies` or `continueOn` on any;
+- has a task whose name starts with a digit, if it has `dependencies` or the DAG uses `depends`;
+- asks for an unknown result, or for `AnySucceeded` or `AllFailed` of a task that does not loop;
+- has an argument that starts with `{{tasks.x` on a task that does not wait for `x`, directly or through others.
+
+The rule also finds what Argo meets only at run time. A `depends` that does not parse, such as `a & b`, is an error, as
+is one with more than 1000 nested brackets. Any other `{{tasks.x…}}` on a task that does not wait for `x`, as in a
+`when`, is a warning: Argo starts the workflow, but the value is never filled in, so the task hangs or fails.
+
+```yaml
+- name: deploy
+  depends: build
+  when: "{{tasks.test.outputs.result}} == ok"   # needs depends: build && test
+```
+
+A task's hooks may read the task itself, and a DAG's outputs may read any task. Dependencies with a `{{tag}}` or
+`${VAR}` stay quiet, and so does what is read by a task that comes after a faulty dependency.
+
+Correct the name, or add the dependency."#,
+    check,
+};
+
+fn check(analysis: &Analysis, findings: &mut Findings) {
+    let mut reads = order::reads_by_template(analysis);
+    for (place, template) in analysis.templates().enumerate().filter(|(_, it)| it.flow == Some(Flow::Dag)) {
+        let dag = template.node.get("dag");
+        if lacks(dag, "tasks") && !template.node.get("tasks").exists() {
+            findings.report(
+                dag.get("tasks"),
+                format!("{} has no tasks", template.title()),
+                "add one under `dag.tasks`",
+            );
+            continue;
+        }
+        check_style(template, findings);
+        check_target(analysis, template, findings);
+        let Waits { edges, mut doubtful } = Waits::check(analysis, template, findings);
+        let graph = Graph::new(edges);
+        for cycle in &graph.cycles {
+            let at = waits::mention(analysis, &template.calls[cycle[0]], template.calls[cycle[1 % cycle.len()]].name);
+            findings.report(at, describe_cycle(&template.members, cycle), "remove one of these dependencies");
+        }
+        graph.spread(&mut doubtful);
+        order::check(analysis, template, &graph, &doubtful, &reads.remove(&place).unwrap_or_default(), findings);
+    }
+}
+
+pub fn describe_cycle(members: &Names, cycle: &[usize]) -> String {
+    let name = |place: &usize| members.item(*place).0;
+    match cycle {
+        [only] => format!("`{}` waits for itself", name(only)),
+        _ => {
+            let shown =
+                cycle.iter().take(12).map(name).chain((cycle.len() > 12).then_some("…")).chain([name(&cycle[0])]);
+            format!("these wait for each other in a cycle: {}", shown.collect::<Vec<_>>().join(" -> "))
+        }
+    }
+}
+
+/// `depends` is the newer style, and does not mix with the older.
+fn check_style(template: &Template, findings: &mut Findings) {
+    let count = |key| template.calls.iter().filter(|task| is_set(task.node.get(key))).count();
+    let (with_depends, with_dependencies) = (count("depends"), count("dependencies"));
+    // Where the styles are mixed, the rarer one is the slip.
+    let (odd, usual, help) = match with_depends < with_dependencies {
+        true => ("depends", "dependencies", "list the tasks under `dependencies`, or change every task to `depends`"),
+        false => ("dependencies", "depends", "write `depends: a && b` for `dependencies: [a, b]`"),
+    };
+    let is_mixed = with_depends > 0 && with_dependencies > 0;
+    let uses_depends = with_depends > 0 && odd != "depends";
+    for task in &template.calls {
+        let node = task.node;
+        if is_mixed && is_set(node.get(odd)) {
+            findings.report(node.get(odd).key(), format!("a DAG that uses `{usual}` cannot also use `{odd}`"), help);
+        }
+        if uses_depends && node.get("continueOn").exists() {
+            let help = format!("remove it, and let later tasks depend on `{0} || {0}.Failed`", task.name);
+            findings.report(node.get("continueOn").key(), "a DAG that uses `depends` cannot use `continueOn`", help);
+        }
+        if task.name.starts_with(|c: char| c.is_ascii_digit()) && (uses_depends || is_set(node.get("dependencies"))) {
+            let headline = "in a DAG with dependencies, a task's name cannot start with a digit";
+            findings.report(node.get("name"), headline, "start it with a letter");
+        }
+    }
+}
+
+fn check_target(analysis: &Analysis, template: &Template, findings: &mut Findings) {
+    let node = template.node.at("dag.target");
+    let mut start = 0;
+    for name in word(node).into_iter().flat_map(|targets| targets.split(' ')) {
+        if template.members.surely_lacks(name) {
+            let meant = analysis.advice.closest(name, template.members.names());
+            let help = did_you_mean(meant, "list tasks of this DAG, with one space between them");
+            let at = analysis.advice.part(node, start..start + name.len());
+            findings.report(at, format!("{} has no task `{name}`", template.title()), help);
+        }
+        start += name.len() + 1;
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,77 @@
+use super::model::Analysis;
+use super::model::presence::word;
+use super::syntax::duration;
+use super::{ArgoRule, Findings, Rule};
+use crate::manifest::Node;
+use crate::model::finding::Severity;
+
+pub const RULE: ArgoRule = Rule {
+    id: "argo-duration",
+    severity: Severity::Error,
+    summary: "A timeout, back-off or other duration is not one that Argo can read",
+    doc: r#"Argo reads a duration only when it needs it, so a bad one fails a node in the middle of a run, or at its first
+retry. `argo lint` does not tell. The units are `h`, `m`, `s`, `ms`, `us` and `ns`: there is none for days.
+
+The rule checks `timeout`, `pendingTimeout`, `suspend.duration`, `memoize.maxAge`, a back-off's `duration`,
+`maxDuration` and `cap`, and the `retryStrategy.duration` of a container set. A bad `podGC.deleteDelayDuration` is a
+warning, since the workflow still runs.
+
+```yaml
+suspend:
+  duration: 2d   # 48h
+```
+
+A bare number of seconds stays quiet where Argo takes one, as does a value with a `{{tag}}` or `${VAR}`.
+
+Write it like `90s` or `1h30m`."#,
+    check,
+};
+
+pub const HELP: &str = "write it like `90s` or `1h30m`; the largest unit is `h`";
+
+/// Each with whether a bare number counts as seconds.
+const FIELDS: [(&str, bool); 8] = [
+    ("timeout", true),
+    ("pendingTimeout", true),
+    ("suspend.duration", true),
+    ("retryStrategy.backoff.duration", true),
+    ("retryStrategy.backoff.maxDuration", true),
+    ("retryStrategy.backoff.cap", true),
+    ("memoize.maxAge", false),
+    ("containerSet.retryStrategy.duration", false),
+];
+
+fn check(analysis: &Analysis, findings: &mut Findings) {
+    let spec = analysis.spec();
+    for owner in analysis.templates().map(|template| template.node).chain([spec, spec.get("templateDefaults")]) {
+        for (path, takes_seconds) in FIELDS {
+            check_duration(owner.at(path), takes_seconds, Severity::Error, findings);
+        }
+    }
+    check_duration(spec.at("podGC.deleteDelayDuration"), true, Severity::Warning, findings);
+}
+
+fn check_duration(node: Node, takes_seconds: bool, severity: Severity, findings: &mut Findings) {
+    let is_valid = |text: &str| duration::is_valid(text) || takes_seconds && text.parse::<i64>().is_ok();
+    if let Some(text) = word(node).filter(|text| !is_valid(text)) {
+        findings.report(node, format!("`{text}` is not a duration"), HELP).severity(severity);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::RULE;
+
+    #[test]
+    fn a_duration_is_in_gos_units() {
+        fires(&RULE, &workflow("suspend: {duration: 2d}"), &["error 2d"]);
+        fires(
+            &RULE,
+            &spec("retryStrategy: {backoff: {duration: '10', maxDuration: 1 hour, cap: 1h}}"),
+            &["error 1 hour"],
+        );
+        fires(&RULE, &container("memoize: {key: k, maxAge: '10', cache: {configMap: {name: m}}}"), &["error '10'"]);
+        quiet(&workflow("suspend: {duration: '{{workflow.name}}'}"));
+    }
+}

@@ -1,0 +1,208 @@
+use super::argument::{lacks_value, stray_source};
+use super::model::presence::{is_set, lacks_all};
+use super::model::{Analysis, Names, Spec, Target, Template, did_you_mean, hooks, listed};
+use super::syntax::variable::Io;
+use super::{ArgoRule, Findings, Rule};
+use crate::manifest::Node;
+use crate::model::finding::Severity;
+use crate::model::kind::Kind;
+
+pub const RULE: ArgoRule = Rule {
+    id: "argo-missing-input",
+    severity: Severity::Error,
+    summary: "A template is called without an input that it needs",
+    doc: r#"An input parameter needs an argument unless it has a `value`, a `default` or a `configMapKeyRef`. An input
+artifact needs one unless it has a location or is `optional`. Argo refuses the workflow otherwise, or for a hook fails
+when that is due. The entrypoint, `onExit`, and an exit hook with no arguments of its own get the workflow's.
+
+```yaml
+- - name: greet
+    template: say   # say has the input text, and nothing gives it
+```
+
+Surplus arguments stay quiet, and so do templates that nothing calls, templates that are not in the input, and the
+entrypoint of a WorkflowTemplate, which gets its arguments when it is submitted.
+
+Pass the argument, or give the input a default."#,
+    check,
+};
+
+fn check(analysis: &Analysis, findings: &mut Findings) {
+    let (spec, own) = (analysis.spec(), Some(&analysis.own));
+    for key in ["entrypoint", "onExit"] {
+        let is_inherited = !is_set(spec.get(key));
+        // Argo holds even a WorkflowTemplate to the inputs of its own exit handler.
+        if analysis.is_runnable() || key == "onExit" && !is_inherited {
+            let at = if is_inherited { spec.at("workflowTemplateRef.name") } else { spec.get(key) };
+            check_from_workflow(analysis, at, &Target::named(analysis.home(), analysis.merged(key)), findings);
+        }
+    }
+    let spec_hooks = hooks(spec).map(|hook| (analysis.home(), hook));
+    for (home, hook) in spec_hooks.chain(analysis.calls().flat_map(|call| hooks(call.node)).map(|hook| (own, hook))) {
+        let target = analysis.library.target(home, hook.node);
+        if hook.name != "exit" || !lacks_all(hook.node, &["arguments.parameters", "arguments.artifacts"]) {
+            check_from_holder(analysis, hook.node, &target, findings);
+        } else if analysis.is_runnable() {
+            check_from_workflow(analysis, naming(hook.node), &target, findings);
+        }
+    }
+    for call in analysis.calls() {
+        check_from_holder(analysis, call.node, &analysis.library.callee(&analysis.own, call), findings);
+        if analysis.is_runnable() {
+            let on_exit = call.node.get("onExit");
+            check_from_workflow(analysis, on_exit, &Target::named(own, on_exit), findings);
+        }
+    }
+}
+
+/// Where a step, task or hook names its template.
+fn naming(holder: Node) -> Node {
+    let places = [holder.get("template"), holder.at("templateRef.template")];
+    places.into_iter().find(|node| node.exists()).unwrap_or(holder.get("inline"))
+}
+
+fn check_from_holder(analysis: &Analysis, holder: Node, target: &Target, findings: &mut Findings) {
+    let Some(template) = target.template() else { return };
+    for (io, given) in Io::BOTH.into_iter().zip(&Spec::arguments_of(holder)) {
+        report_absent(analysis, || naming(holder), template, io, &[given], findings);
+        if io == Io::Parameter {
+            let unusable = given.iter().filter(|(_, argument)| is_for_later(*argument));
+            unusable.for_each(|(name, argument)| report_valueless(argument.get("name"), name, template, findings));
+        }
+    }
+}
+
+fn check_from_workflow(analysis: &Analysis, at: Node, target: &Target, findings: &mut Findings) {
+    let Some(template) = target.template().filter(|_| !analysis.has_unseen_base()) else { return };
+    for io in Io::BOTH {
+        report_absent(analysis, || at, template, io, &analysis.arguments(io).collect::<Vec<_>>(), findings);
+    }
+    // In a CronWorkflow, an argument without a value is a fault of its own.
+    let is_blank = |argument: Node| analysis.kind() != Kind::CronWorkflow && lacks_value(argument);
+    for name in template.inputs[Io::Parameter as usize].names() {
+        let mut lists = analysis.arguments(Io::Parameter).enumerate();
+        let Some((list, argument)) = lists.find_map(|(list, names)| Some((list, names.get(name)?))) else { continue };
+        if is_blank(argument) || is_for_later(argument) {
+            report_valueless(if list == 0 { argument.get("name") } else { at }, name, template, findings);
+        }
+    }
+}
+
+/// A valid argument whose value Argo does not have when it fills in the inputs.
+fn is_for_later(argument: Node) -> bool {
+    let source = argument.get("valueFrom");
+    let is_valid = source.exists() && stray_source(source).is_none() && !lacks_all(source, &["supplied", "event"]);
+    is_valid && !argument.get("value").exists() && lacks_all(source, &["configMapKeyRef"])
+}
+
+fn report_valueless(at: Node, name: &str, template: &Template, findings: &mut Findings) {
+    if template.inputs[Io::Parameter as usize].first(name).is_some() {
+        let headline = format!("{} takes the parameter `{name}`, and the argument has no value", template.title());
+        findings.report(at, headline, "give the argument a `value`; `argo submit -p` can still replace a workflow's");
+    }
+}
+
+/// `given` starts with the list in the file being checked.
+fn report_absent<'n>(
+    analysis: &Analysis,
+    at: impl Fn() -> Node<'n>,
+    template: &Template,
+    io: Io,
+    given: &[&Names],
+    findings: &mut Findings,
+) {
+    let is_absent = |name: &&str| given.iter().all(|list| list.first(name).is_none());
+    let absent: Vec<_> = template.required(io).iter().copied().filter(is_absent).take(11).collect();
+    if absent.is_empty() || given.iter().any(|list| list.is_open()) {
+        return;
+    }
+    let surplus = given[0].names().filter(|name| template.inputs[io as usize].first(name).is_none());
+    let mut unexplained = Vec::new();
+    for name in absent {
+        match analysis.advice.closest(name, surplus.clone()).and_then(|slip| given[0].get(slip)) {
+            Some(slip) => {
+                let headline = format!("{} needs the {} `{name}`", template.title(), io.noun());
+                findings.report(slip.get("name"), headline, did_you_mean(Some(name), ""));
+            }
+            None => unexplained.push(name),
+        }
+    }
+    if !unexplained.is_empty() {
+        let noun = if unexplained.len() == 1 { io.noun() } else { io.key() };
+        let headline = format!("{} needs the {noun} {}", template.title(), listed(unexplained, "and"));
+        let instead = if io == Io::Parameter { "give the input a `default`" } else { "make the input `optional`" };
+        findings.report(at(), headline, format!("add to `arguments.{}`, or {instead}", io.key()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::RULE;
+
+    #[test]
+    fn a_call_has_to_give_what_has_no_default() {
+        fires(&RULE, &dag("{name: a, template: say}"), &["error say"]);
+        fires(&RULE, &(dag("{name: a, templateRef: {name: lib, template: say}}") + &library()), &["error say"]);
+        quiet(&dag(
+            "{name: a, template: say, arguments: {parameters: [{name: text, value: ''}, {name: more, value: 1}]}}",
+        ));
+    }
+
+    #[test]
+    fn a_misspelt_argument_is_pointed_at() {
+        let yaml = dag("{name: a, template: say, arguments: {parameters: [{name: txet, value: 1}]}}");
+        fires(&RULE, &yaml, &["error txet"]);
+        assert_eq!(help(&yaml), "did you mean `text`?");
+    }
+
+    #[test]
+    fn inputs_may_look_after_themselves() {
+        let parameters =
+            "{name: a, default: ''}, {name: b, value: 0}, {name: c, valueFrom: {configMapKeyRef: {name: m, key: k}}}";
+        let artifacts = "{name: a, path: /a, optional: true}, {name: b, path: /b, s3: {key: k}}";
+        quiet(&container(&format!("inputs: {{parameters: [{parameters}], artifacts: [{artifacts}]}}")));
+        fires(
+            &RULE,
+            &container("inputs: {artifacts: [{name: a, path: /a, optional: false, s3: {bucket: b}}]}"),
+            &["error main"],
+        );
+    }
+
+    #[test]
+    fn only_a_workflow_owes_its_entrypoint_arguments() {
+        let yaml = container("inputs: {parameters: [{name: p}]}");
+        fires(&RULE, &yaml, &["error main"]);
+        quiet(&yaml.replace("kind: Workflow", "kind: WorkflowTemplate"));
+        let blank = workflow_with(
+            "arguments: {parameters: [{name: p}, {name: q}]}",
+            "suspend: {}, inputs: {parameters: [{name: p}]}",
+        );
+        fires(&RULE, &blank, &["error p"]);
+    }
+
+    #[test]
+    fn a_taken_over_template_brings_its_arguments() {
+        let user = object("Workflow", "w", "workflowTemplateRef: {name: lib}");
+        let base = |fields: &str| library().replace("spec: {", &format!("spec: {{entrypoint: say, {fields}"));
+        quiet(&(user.clone() + &base("arguments: {parameters: [{name: text, value: 1}]}, ")));
+        fires(&RULE, &(user.clone() + &base("arguments: {parameters: [{name: text}]}, ")), &["error lib"]);
+        fires(&RULE, &(user + &base("")), &["error lib"]);
+    }
+
+    #[test]
+    fn exit_handlers_get_the_workflows_arguments_and_other_hooks_do_not() {
+        let main = "steps: [[{name: a, template: work, onExit: say, hooks: {exit: {template: say}}}]]";
+        let arguments = "arguments: {parameters: [{name: text, value: 1}]}";
+        quiet(&workflow_with(arguments, main));
+        fires(&RULE, &workflow(main), &["error say", "error say"]);
+        fires(&RULE, &spec(&format!("{arguments}, hooks: {{run: {{template: say, expression: e}}}}")), &["error say"]);
+    }
+
+    #[test]
+    fn spoilt_arguments_are_quiet() {
+        for arguments in ["argumets: {}", "arguments: [{name: text}]", "parameters: []", "inputs: {parameters: []}"] {
+            quiet(&dag(&format!("{{name: a, template: say, {arguments}}}")));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What an Argo object declares, calls and reads. Worked out once, for all rules.
+
+mod advice;
+pub mod graph;
+mod library;
+mod names;
+pub mod presence;
+mod reads;
+mod spec;
+mod template;
+
+use std::rc::Rc;
+
+pub use advice::{did_you_mean, listed};
+pub use library::{Reach, Target};
+pub use names::Names;
+pub use reads::{Place, Read};
+pub use spec::Spec;
+pub use template::{Call, Template, TemplateType};
+
+use super::syntax::variable::Io;
+use crate::manifest::Node;
+use crate::model::kind::Kind;
+use crate::rules::lint::Context;
+use crate::rules::lint::release::Release;
+use advice::Advice;
+use library::Library;
+use presence::is_set;
+
+pub struct Analysis<'a> {
+    context: Context<'a>,
+    pub own: Rc<Spec<'a>>,
+    /// What `workflowTemplateRef` names, where that is in the input.
+    pub base: Option<Rc<Spec<'a>>>,
+    pub library: Library<'a>,
+    /// Every tag in the object's own templates.
+    pub reads: Vec<Read<'a>>,
+    pub advice: Advice,
+}
+
+/// A lifecycle hook of the spec, a step or a task.
+#[derive(Clone, Copy)]
+pub struct Hook<'a> {
+    pub name: &'a str,
+    pub node: Node<'a>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(context: Context<'a>) -> Self {
+        let own = Rc::new(Spec::new(context.object));
+        let library = Library::new(context, &own);
+        let base = library.find(own.node.get("workflowTemplateRef"));
+        let reads = reads::of_spec(&own);
+        Self { context, own, base, library, reads, advice: Advice::default() }
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.context.object.kind
+    }
+
+    pub fn root(&self) -> Node<'a> {
+        self.context.object.root
+    }
+
+    /// The workflow's spec, which in a CronWorkflow is `workflowSpec`.
+    pub fn spec(&self) -> Node<'a> {
+        self.own.node
+    }
+
+    /// Whether the object runs as it is. A template gets its arguments from whoever uses it.
+    pub fn is_runnable(&self) -> bool {
+        matches!(self.kind(), Kind::Workflow | Kind::CronWorkflow)
+    }
+
+    /// Whether the config names a release of Argo from before this one.
+    pub fn is_older_than(&self, release: Release) -> bool {
+        self.context.settings.releases.argo.is_some_and(|in_use| in_use < release)
+    }
+
+    /// The object's own templates, inline ones included.
+    pub fn templates(&self) -> impl Iterator<Item = &Template<'a>> {
+        self.own.templates.iter().map(Rc::as_ref)
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = &Call<'a>> {
+        self.templates().flat_map(|template| &template.calls)
+    }
+
+    /// Whether the spec takes over a template that is not in the input.
+    pub fn has_unseen_base(&self) -> bool {
+        self.base.is_none() && !presence::lacks(self.spec(), "workflowTemplateRef")
+    }
+
+    /// The object in which the spec's entrypoint, `onExit` and hooks name their templates.
+    pub fn home(&self) -> Option<&Rc<Spec<'a>>> {
+        let is_own = !self.own.names.is_empty() || self.base.is_none() && !self.has_unseen_base();
+        if is_own { Some(&self.own) } else { self.base.as_ref() }
+    }
+
+    /// A field of the spec, or else of the template that it takes over.
+    pub fn merged(&self, key: &str) -> Node<'a> {
+        let own = self.spec().get(key);
+        self.base.as_ref().filter(|_| !is_set(own)).map_or(own, |base| base.node.get(key))
+    }
+
+    /// The lists that the workflow's arguments come from, the one that wins first.
+    pub fn arguments(&self, io: Io) -> impl Iterator<Item = &Names<'a>> + Clone {
+        std::iter::once(&self.own).chain(&self.base).map(move |spec| &spec.arguments[io as usize])
+    }
+}
+
+pub fn hooks(owner: Node<'_>) -> impl Iterator<Item = Hook<'_>> {
+    owner.get("hooks").entries().map(|(name, node)| Hook { name, node })
+}

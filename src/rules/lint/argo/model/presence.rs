@@ -1,0 +1,47 @@
+//! Whether a field is there. Between "set" and "lacking" lies "spoilt": a misspelt key or a value of the wrong type is
+//! reported by the field check, and nothing more is concluded from it.
+
+use crate::manifest::Node;
+use crate::model::text::closest;
+
+/// As Argo sees it, for which an empty string or list is not set.
+pub fn is_set(node: Node) -> bool {
+    node.exists() && node.str() != Some("") && !(node.is_list() && node.items().len() == 0)
+}
+
+/// Whether a dotted path is surely not set.
+pub fn lacks(mut node: Node, path: &str) -> bool {
+    for key in path.split('.') {
+        let child = node.get(key);
+        if !child.exists() {
+            return !node.exists() || node.is_map() && !is_misspelt(node, key);
+        }
+        node = child;
+    }
+    !is_set(node)
+}
+
+pub fn lacks_all(node: Node, paths: &[&str]) -> bool {
+    !paths.iter().any(|path| is_set(node.at(path))) && paths.iter().all(|path| lacks(node, path))
+}
+
+/// Whether an artifact surely says nowhere to fetch it from. A key is enough: the rest comes from the repository.
+pub fn lacks_location(artifact: Node) -> bool {
+    let keys = ["s3.key", "gcs.key", "oss.key", "plugin.key", "azure.blob", "hdfs.path"];
+    let addresses = ["git.repo", "http.url", "artifactory.url", "hdfs.addresses", "raw"];
+    lacks_all(artifact, &keys) && lacks_all(artifact, &addresses)
+}
+
+/// Those of some keys that are set, in the order of the file.
+pub fn set_among<'a>(node: Node<'a>, keys: &[&str]) -> impl Iterator<Item = (&'a str, Node<'a>)> {
+    node.entries().filter(|(key, value)| keys.contains(key) && is_set(*value))
+}
+
+/// A string that is set and is what it says.
+pub fn word(node: Node<'_>) -> Option<&str> {
+    node.literal().filter(|text| !text.is_empty())
+}
+
+fn is_misspelt(map: Node, key: &str) -> bool {
+    map.entries().any(|(other, _)| other != key && closest(other, [key]).is_some())
+}

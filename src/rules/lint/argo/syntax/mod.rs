@@ -1,0 +1,7 @@
+//! The small languages inside Argo's string fields. Nothing here knows about YAML.
+
+pub mod depends;
+pub mod duration;
+pub mod schedule;
+pub mod tag;
+pub mod variable;

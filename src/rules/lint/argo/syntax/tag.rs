@@ -1,0 +1,107 @@
+//! Finds `{{ … }}` tags as Argo does: each `{{` runs to the next `}}`.
+
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tag<'a> {
+    /// What stands between the braces, without padding.
+    pub body: &'a str,
+    /// The bytes of the whole tag in the text.
+    pub span: Range<usize>,
+    /// False where no `}}` follows. The body is then the first word.
+    pub closed: bool,
+}
+
+/// The tags that name a variable outright. Expressions, and names built from other tags or from `${VAR}`, are left out.
+pub fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
+    let mut rest = 0;
+    let all = std::iter::from_fn(move || {
+        let start = rest + find_pair(&text[rest..], '{')?;
+        let inside = &text[start + 2..];
+        let Some(length) = find_pair(inside, '}') else {
+            rest = text.len();
+            let padded = inside.trim_start_matches(is_padding);
+            let body = padded.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)).next().unwrap_or_default();
+            return Some(Tag { body, span: start..text.len() - padded.len() + body.len(), closed: false });
+        };
+        rest = start + length + 4;
+        Some(Tag { body: inside[..length].trim_matches(is_padding), span: start..rest, closed: true })
+    });
+    all.filter(|tag| !tag.body.starts_with('=') && !tag.body.contains('$') && find_pair(tag.body, '{').is_none())
+}
+
+/// The text with each tag turned into a word of the same length, so that YAML around the tags can be read.
+/// `None` where a tag has a line to itself, and so may stand for any amount of YAML.
+pub fn as_words(text: &str) -> Option<String> {
+    let mut words = String::with_capacity(text.len());
+    while let Some(start) = find_pair(&text[words.len()..], '{').map(|at| words.len() + at) {
+        let Some(end) = find_pair(&text[start..], '}').map(|at| start + at + 2) else { break };
+        let (before, after) = (text[..start].trim_end_matches(' '), text[end..].trim_start_matches(['}', ' ', '\r']));
+        if (before.is_empty() || before.ends_with('\n')) && (after.is_empty() || after.starts_with('\n')) {
+            return None;
+        }
+        words.push_str(&text[words.len()..start]);
+        words.extend(std::iter::repeat_n('x', end - start));
+    }
+    words.push_str(&text[words.len()..]);
+    Some(words)
+}
+
+/// Argo scans a template's JSON, where a tab or a line break is an escape sequence and so is not trimmed.
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() && !c.is_control()
+}
+
+/// Searching for one character is several times faster than setting up a substring search for each short value.
+fn find_pair(text: &str, brace: char) -> Option<usize> {
+    text.match_indices(brace).map(|(at, _)| at).find(|at| text[at + 1..].starts_with(brace))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::rules::lint::argo::testing::seeded;
+
+    fn bodies(text: &str) -> Vec<&str> {
+        tags(text).map(|tag| tag.body).collect()
+    }
+
+    #[test]
+    fn padding_is_trimmed_but_line_breaks_are_not() {
+        assert_eq!(bodies("a {{ x.y }} {b} {{z}}{{\nw}}"), ["x.y", "z", "\nw"]);
+    }
+
+    #[test]
+    fn expressions_and_built_names_are_left_out() {
+        assert_eq!(bodies("{{=a.b}} {{a.{{item}}}} {{a.${X}.b}} {{c}}"), ["c"]);
+    }
+
+    #[test]
+    fn an_unclosed_tag_ends_with_its_first_word() {
+        assert_eq!(tags("é {{ a.b} c").collect::<Vec<_>>(), [Tag { body: "a.b", span: 3..9, closed: false }]);
+    }
+
+    #[test]
+    fn tags_become_words_unless_one_fills_a_line() {
+        assert_eq!(as_words("a: {{é}}\nb: {c: {{d}}}").unwrap(), "a: xxxxxx\nb: {c: xxxxx}");
+        assert_eq!(as_words("a:\n  {{b}}\nc: d"), None);
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn spans_are_in_order_and_hold_their_bodies(text in "[{}= a.é$\n]{0,40}") {
+            let mut end = 0;
+            for tag in tags(&text) {
+                prop_assert!(tag.span.start >= end);
+                end = tag.span.end;
+                let written = &text[tag.span];
+                prop_assert!(written.starts_with("{{") && written.contains(tag.body), "{written:?}");
+                prop_assert_eq!(written.ends_with("}}"), tag.closed);
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Builds objects around the few lines that a test is about.
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::rules::lint::settings::Settings;
+use crate::rules::lint::testing::{brief, lint_with};
+
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// `spec` is the inside of a flow mapping.
+pub fn object(kind: &str, name: &str, spec: &str) -> String {
+    let spec = spec.replace(", ", ",\n  ");
+    format!("---\napiVersion: argoproj.io/v1alpha1\nkind: {kind}\nmetadata: {{name: {name}}}\nspec: {{{spec}}}\n")
+}
+
+/// Templates to call. `work` takes nothing, `say` needs `text`, and `make` gives `size` and `file`.
+const CALLEES: &str = "{name: work, container: {image: a}}, \
+    {name: say, inputs: {parameters: [{name: text}]}, container: {image: a}}, \
+    {name: make, container: {image: a}, outputs: {parameters: [{name: size, valueFrom: {path: /s}}], \
+    artifacts: [{name: file, path: /f}]}}";
+
+/// A Workflow with more fields in its spec, whose entrypoint `main` has this body.
+pub fn workflow_with(spec: &str, main: &str) -> String {
+    let spec = if spec.is_empty() { String::new() } else { format!("{spec}, ") };
+    object("Workflow", "w", &format!("{spec}entrypoint: main, templates: [{{name: main, {main}}}, {CALLEES}]"))
+}
+
+pub fn workflow(main: &str) -> String {
+    workflow_with("", main)
+}
+
+pub fn spec(fields: &str) -> String {
+    workflow_with(fields, "suspend: {}")
+}
+
+pub fn container(fields: &str) -> String {
+    workflow(&format!("container: {{image: a}}, {fields}"))
+}
+
+pub fn dag(tasks: &str) -> String {
+    workflow(&format!("dag: {{tasks: [{tasks}]}}"))
+}
+
+pub fn steps(groups: &str) -> String {
+    workflow(&format!("steps: [{groups}]"))
+}
+
+/// A WorkflowTemplate `lib` with the usual templates to call.
+pub fn library() -> String {
+    object("WorkflowTemplate", "lib", &format!("templates: [{CALLEES}]"))
+}
+
+/// Asserts all that the rules of this module find: each under `rule`, as its severity and the text that it marks.
+#[track_caller]
+pub fn fires(rule: &super::ArgoRule, yaml: &str, expected: &[&str]) {
+    let expected: Vec<_> = expected.iter().map(|brief| format!("{} {brief}", rule.id)).collect();
+    assert_eq!(ours(&[yaml]), expected, "in\n{yaml}");
+}
+
+#[track_caller]
+pub fn quiet(yaml: &str) {
+    assert_eq!(ours(&[yaml]), [""; 0], "in\n{yaml}");
+}
+
+/// What the rules of this module find in some files.
+pub fn ours(files: &[&str]) -> Vec<String> {
+    let findings = lint_with(&Settings::default(), files);
+    assert!(findings.iter().all(|finding| finding.rule != "yaml-syntax"), "{findings:#?}");
+    let ours = findings.iter().filter(|finding| super::pages().any(|page| page.id == finding.rule));
+    ours.map(|finding| format!("{} {}", finding.rule, brief(finding))).collect()
+}
+
+/// The help of the only finding.
+#[track_caller]
+pub fn help(yaml: &str) -> String {
+    let findings = lint_with(&Settings::default(), &[yaml]);
+    assert_eq!(findings.len(), 1, "{findings:#?}");
+    findings[0].help.clone()
+}

@@ -1,0 +1,105 @@
+mod global;
+mod local;
+mod sibling;
+mod spelling;
+
+use super::model::{Analysis, Place, Read, Target};
+use super::syntax::variable::{Io, Variable};
+use super::{ArgoRule, Findings, Rule};
+use crate::model::finding::Severity;
+use global::Globals;
+
+pub const RULE: ArgoRule = Rule {
+    id: "argo-variable",
+    severity: Severity::Error,
+    summary: "A tag names a variable that does not exist where it stands",
+    doc: r#"Argo refuses a template with a tag under `inputs.`, `steps.`, `tasks.`, `item.`, `pod.` or `workflow.` that it
+cannot resolve: an undeclared input or workflow parameter, an unknown step or task, an output that the called template
+does not have, a later step, a key that no item has, or a tag that lacks a closing brace. If the template lives in
+another object and reads a workflow parameter that the calling workflow does not give, the call is reported.
+
+```yaml
+inputs:
+  parameters:
+    - name: message
+container:
+  args: ["{{inputs.parameters.mesage}}"]
+```
+
+These are warnings, because Argo starts the workflow or the value may come from elsewhere:
+
+- a step that reads another of its own group, or an item outside its loop;
+- a label or annotation that the object does not set;
+- in a WorkflowTemplate, a global output, `workflow.failures` or `workflow.priority` that it does not provide itself;
+- an unknown parameter in a field that Argo does not check, such as a DAG template's `memoize`;
+- a near miss that Argo leaves as text, such as `{{input.parameters.x}}`.
+
+Expressions (`{{= … }}`), tags of other tools, tags outside templates, any workflow parameter in a WorkflowTemplate, and
+the outputs of a template that is not in the input stay quiet.
+
+Correct the name, or declare the value."#,
+    check,
+};
+
+/// Why a tag does not resolve.
+struct Miss {
+    severity: Severity,
+    headline: String,
+    help: String,
+}
+
+impl Miss {
+    fn error(headline: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, headline: headline.into(), help: help.into() }
+    }
+
+    fn warning_if(self, is_uncertain: bool) -> Self {
+        Self { severity: if is_uncertain { Severity::Warning } else { self.severity }, ..self }
+    }
+}
+
+fn check(analysis: &Analysis, findings: &mut Findings) {
+    let globals = Globals::new(analysis);
+    for read in &analysis.reads {
+        let Some(miss) = judge(analysis, &globals, read) else { continue };
+        let is_checked = is_checked_by_argo(analysis, read);
+        // Elsewhere the controller fills in more than Argo's validation knows of, such as a step's output in `volumes`.
+        if is_checked || matches!(read.variable, Variable::Input(Io::Parameter, _) | Variable::WorkflowParameter(_)) {
+            let Miss { severity, headline, help } = miss.warning_if(!is_checked);
+            findings.report(analysis.advice.part(read.node, read.tag.span.clone()), headline, help).severity(severity);
+        }
+    }
+    globals.check_called_objects(findings);
+}
+
+fn judge(analysis: &Analysis, globals: &Globals, read: &Read) -> Option<Miss> {
+    if !read.tag.closed {
+        return spelling::unclosed(read);
+    }
+    match read.variable {
+        Variable::Free => spelling::near_miss(analysis, read),
+        variable if variable.is_malformed() => Some(spelling::malformed(analysis, read)),
+        Variable::Sibling(flow, name, fact) => sibling::judge(analysis, read, flow, name, fact),
+        Variable::Input(..) | Variable::InputPath(_) | Variable::AllInputs | Variable::PodName => {
+            local::input(analysis, read)
+        }
+        Variable::Item | Variable::ItemKey(_) => local::item(analysis, read),
+        variable => globals.judge(variable),
+    }
+}
+
+fn is_checked_by_argo(analysis: &Analysis, read: &Read) -> bool {
+    match read.place {
+        Place::Checked | Place::Argument | Place::Hook => true,
+        Place::Unchecked => false,
+        // Only the entrypoint and the exit handler are checked with the arguments that they will really get.
+        Place::Fallback(io, name) => {
+            let is_run_by = |key| matches!(Target::named(Some(&analysis.own), analysis.spec().get(key)), Target::Found(_, place) if place == read.template);
+            let is_replaced = analysis.arguments(io).any(|list| list.first(name).is_some());
+            analysis.is_runnable() && !is_replaced && (is_run_by("entrypoint") || is_run_by("onExit"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,87 @@
+use std::collections::HashSet;
+
+use super::model::Analysis;
+use super::model::presence::{is_set, lacks, word};
+use super::{ArgoRule, Findings, Rule};
+use crate::manifest::Node;
+use crate::model::finding::Severity;
+
+pub const RULE: ArgoRule = Rule {
+    id: "argo-volume",
+    severity: Severity::Warning,
+    summary: "A container mounts a volume that the workflow does not declare",
+    doc: r#"Argo looks a mount's name up in the template's `volumes` and in the spec's `volumes` and `volumeClaimTemplates`
+only when it creates the pod, so a slip fails the workflow after the steps before it have run. `argo lint` does not
+tell. It is a warning because the controller's `workflowDefaults` can add volumes.
+
+```yaml
+volumes:
+  - {name: workdir, emptyDir: {}}
+templates:
+  - container:
+      volumeMounts:
+        - {name: work-dir, mountPath: /work}   # workdir
+```
+
+A WorkflowTemplate stays quiet, since the workflow that calls it may bring the volume. So does a workflow that declares
+no volume at all, and presumably relies on the defaults.
+
+Correct the name, or declare the volume."#,
+    check,
+};
+
+fn check(analysis: &Analysis, findings: &mut Findings) {
+    let spec = analysis.spec();
+    let lists = [("volumes", "name"), ("templateDefaults.volumes", "name"), ("volumeClaimTemplates", "metadata.name")];
+    let shared = lists.into_iter().map(|(list, name)| declared(spec, list, name)).collect::<Option<Vec<_>>>();
+    let Some(shared) = shared.filter(|_| analysis.is_runnable()).map(|lists| lists.concat()) else { return };
+    let is_shared: HashSet<_> = shared.iter().collect();
+    for template in analysis.templates().filter(|template| template.of.is_some_and(|of| of.has_pod())) {
+        let mut mounts = mounts(template.node).filter(|(name, _)| !is_shared.contains(name)).peekable();
+        let Some(own) = mounts.peek().and_then(|_| declared(template.node, "volumes", "name")) else { continue };
+        let is_own: HashSet<_> = own.iter().collect();
+        for (name, node) in mounts.filter(|(name, _)| !is_own.contains(name) && own.len() + shared.len() > 0) {
+            let (headline, candidates) = (format!("there is no volume `{name}`"), own.iter().chain(&shared).copied());
+            analysis.advice.report_unknown(findings, node, candidates, headline, "declare it under `volumes`");
+        }
+    }
+}
+
+/// The names in a list of volumes, unless some cannot be read.
+fn declared<'a>(owner: Node<'a>, path: &str, name: &str) -> Option<Vec<&'a str>> {
+    let list = owner.at(path);
+    let is_readable = list.is_list() || !is_set(list) && lacks(owner, path);
+    list.items().map(|volume| word(volume.at(name))).collect::<Option<_>>().filter(|_| is_readable)
+}
+
+fn mounts(template: Node<'_>) -> impl Iterator<Item = (&str, Node<'_>)> {
+    let single = ["container", "script", "containerSet"].map(|key| template.get(key));
+    let lists = ["containerSet.containers", "initContainers", "sidecars"].map(|path| template.at(path));
+    let containers = single.into_iter().chain(lists.into_iter().flat_map(Node::items));
+    let names = containers.flat_map(|container| container.get("volumeMounts").items()).map(|mount| mount.get("name"));
+    names.filter_map(|node| Some((word(node)?, node)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::RULE;
+
+    const MAIN: &str = "container: {image: a, volumeMounts: [{name: work-dir, mountPath: /w}]}";
+
+    #[test]
+    fn a_mount_names_a_declared_volume() {
+        let yaml = workflow_with("volumes: [{name: workdir, emptyDir: {}}]", MAIN);
+        fires(&RULE, &yaml, &["warning work-dir"]);
+        assert_eq!(help(&yaml), "did you mean `workdir`?");
+        quiet(&workflow_with("volumes: [{name: a}], volumeClaimTemplates: [{metadata: {name: work-dir}}]", MAIN));
+        quiet(&workflow_with("volumes: [{name: a}]", &format!("{MAIN}, volumes: [{{name: work-dir}}]")));
+    }
+
+    #[test]
+    fn volumes_that_may_come_from_elsewhere_are_quiet() {
+        quiet(&workflow(MAIN));
+        quiet(&workflow_with("volumes: [{name: '${V}'}]", MAIN));
+        quiet(&workflow_with("volumes: [{name: a}]", MAIN).replace("kind: Workflow", "kind: WorkflowTemplate"));
+    }
+}
