@@ -1,1 +1,3 @@
 //! `lint` and `policy`.
+
+mod differential;
