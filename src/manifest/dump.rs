@@ -6,7 +6,7 @@ use super::builder::Builder;
 use super::events::{self, Event};
 use super::list::{self, Entry};
 use super::tree::{Fault, Type};
-use super::{Error, Node, Source};
+use super::{Error, Node, Source, template};
 use crate::model::finding::Location;
 use crate::model::key_path::{KeyPath, Step};
 
@@ -21,7 +21,7 @@ pub struct Object<'a> {
 /// Passes over Helm templates and whatever has no kind. A document that cannot be read hides none of the others;
 /// the error is that of the first.
 pub fn for_each_object(source: &Source, receive: &mut dyn FnMut(Object)) -> Result<(), Error> {
-    if source.is_helm_template() {
+    if template::is_in_helm_chart(source) {
         return Ok(());
     }
     // A list's kind may follow its items, and those that have none of their own must wait for it.
@@ -42,7 +42,7 @@ pub fn for_each_object(source: &Source, receive: &mut dyn FnMut(Object)) -> Resu
             }
         }
     });
-    walked.or_else(|fault| if source.is_unrendered(&fault) { Ok(()) } else { Err(source.error(&fault)) })
+    walked.or_else(|fault| if template::explains(&source.text, &fault) { Ok(()) } else { Err(source.error(&fault)) })
 }
 
 fn typed(json: &str, api_version: &str, kind: &str) -> String {

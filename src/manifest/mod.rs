@@ -6,11 +6,16 @@ pub mod edit;
 mod events;
 pub mod input;
 mod json;
+pub mod kustomize;
 pub mod limits;
 mod list;
 mod node;
+pub mod save;
 mod scalar;
 mod source;
+pub mod template;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub use input::sources;

@@ -156,11 +156,12 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Pairs of equal keys within this node: the one that is lost, and the one that counts.
-    pub fn repeated_keys(self) -> impl Iterator<Item = (Self, Self)> + use<'a> {
+    /// Equal keys within this node: their map, the key that is lost, and the one that counts.
+    pub fn repeated_keys(self) -> impl Iterator<Item = (Self, Self, Self)> + use<'a> {
+        let node = move |id| Self::new(self.tree, id);
         let ending_by = |id: Id| self.tree.replaced_keys.partition_point(|&(map, ..)| map < id);
         let within = &self.tree.replaced_keys[ending_by(self.first_id())..ending_by(self.id + 1)];
-        within.iter().map(move |&(_, lost, kept)| (Self::new(self.tree, lost), Self::new(self.tree, kept)))
+        within.iter().map(move |&(map, lost, kept)| (node(map), node(lost), node(kept)))
     }
 
     /// The `{{tags}}` without quotes within this node, which kubectl refuses and this tree has as strings.
@@ -171,6 +172,15 @@ impl<'a> Node<'a> {
             .map(move |&id| Self::new(self.tree, id))
     }
 
+    pub fn is_bare_tag(self) -> bool {
+        self.tree.bare_tags.binary_search(&self.id).is_ok()
+    }
+
+    /// Whether this node has an anchor or lies under one.
+    pub fn is_shared(self) -> bool {
+        self.raw().shared
+    }
+
     /// Nodes are numbered as they end, so those within this one directly precede it.
     fn first_id(self) -> Id {
         let start = self.raw().span.0;
@@ -179,15 +189,15 @@ impl<'a> Node<'a> {
 
     /// Whether the file's text at this node is this node's alone, so that an edit there changes nothing else.
     pub(super) fn is_editable(self) -> bool {
-        self.of() != Type::Absent && !self.raw().shared && self.tree.host.is_none()
+        self.of() != Type::Absent && !self.is_shared() && self.tree.host.is_none()
     }
 
     pub(super) fn style(self) -> Style {
         self.raw().style
     }
 
-    pub(super) fn file_text(self) -> &'a str {
-        self.tree.host.map_or(self.tree.text, Self::file_text)
+    pub(super) fn tree_text(self) -> &'a str {
+        self.tree.text
     }
 }
 

@@ -1,6 +1,6 @@
 //! A file's decoded text, and positions in it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
@@ -51,8 +51,9 @@ impl Source {
         }
     }
 
-    /// New text for this file, in the encoding that it has.
-    pub fn encode(&self, text: &str) -> Vec<u8> {
+    /// The text in the encoding that the file had.
+    pub fn encode(&self) -> Vec<u8> {
+        let text = self.text.as_str();
         let units = "\u{feff}".encode_utf16().chain(text.encode_utf16());
         match self.marked_as {
             None => text.into(),
@@ -60,6 +61,11 @@ impl Source {
             Some(encoding) if encoding == UTF_16BE => units.flat_map(u16::to_be_bytes).collect(),
             Some(_) => units.flat_map(u16::to_le_bytes).collect(),
         }
+    }
+
+    /// The same file with other text.
+    pub fn with_text(&self, text: String) -> Self {
+        Self { path: self.path.clone(), marked_as: self.marked_as, ..Self::new(self.name.clone(), text) }
     }
 
     pub fn error(&self, fault: &Fault) -> Error {
@@ -91,29 +97,5 @@ impl Source {
         let marked = start - from..start - from + rest.floor_char_boundary(span.end.saturating_sub(start));
         let excerpt = Some(Excerpt { text: text[from..start + rest.len()].to_owned(), marked });
         Location { file: self.name.clone(), line, column: text[line_start..start].chars().count() + 1, excerpt }
-    }
-
-    /// Under `templates` beside a `Chart.yaml`.
-    pub fn is_helm_template(&self) -> bool {
-        let in_chart = |folder: &Path| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file();
-        let path = self.path.as_deref().and_then(|path| std::path::absolute(path).ok());
-        path.is_some_and(|path| path.ancestors().skip(1).any(in_chart))
-    }
-
-    /// Whether a fault is explained by Go or Jinja template syntax, or by a line that is only a `${VARIABLE}`.
-    pub fn is_unrendered(&self, fault: &Fault) -> bool {
-        let is_directive = |line: &str| {
-            let line = line.trim_start();
-            line.starts_with("{%") || (line.starts_with("${") && line.trim_end().ends_with('}'))
-        };
-        !fault.is_limit && (self.has_go_template() || self.text.lines().any(is_directive))
-    }
-
-    /// Argo's own tags start with neither a dot nor one of these words.
-    fn has_go_template(&self) -> bool {
-        const ACTIONS: [&str; 9] =
-            [".Values", ".Release", ".Chart", "if ", "range ", "with ", "include ", "toYaml ", "$"];
-        let mut tags = self.text.split("{{").skip(1);
-        tags.any(|tag| tag.starts_with("- ") || ACTIONS.iter().any(|action| tag.trim_start().starts_with(action)))
     }
 }

@@ -93,12 +93,21 @@ impl<'s> Tree<'s> {
         builder.tree
     }
 
+    /// Reads `stand_in`, which is `text` with whatever is not YAML masked byte for byte, as if it were `text`.
+    pub(super) fn parse_masked(text: &'s str, stand_in: &str) -> Self {
+        let Tree { nodes, links, decoded, roots, replaced_keys, bare_tags, faults, .. } = Tree::parse(stand_in);
+        Self { text, nodes, links, decoded, roots, replaced_keys, bare_tags, host: None, faults }
+    }
+
     /// Reads the YAML inside a string, whose nodes then have their positions in the file around it.
-    /// `stand_in` is the string with whatever is not YAML blanked out, byte for byte.
     pub fn parse_within(host: Node<'s>, stand_in: &str) -> Option<Self> {
         let text = host.str().filter(|text| text.len() == stand_in.len())?;
-        let Tree { nodes, links, decoded, roots, replaced_keys, bare_tags, faults, .. } = Tree::parse(stand_in);
-        Some(Self { text, nodes, links, decoded, roots, replaced_keys, bare_tags, host: Some(host), faults })
+        Some(Self { host: Some(host), ..Self::parse_masked(text, stand_in) })
+    }
+
+    /// How much is wrong with the text as YAML. An edit must not add to it.
+    pub fn flaws(&self) -> usize {
+        self.faults.len() + self.replaced_keys.len()
     }
 
     pub fn documents(&self) -> impl Iterator<Item = Node<'_>> {

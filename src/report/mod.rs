@@ -1,8 +1,13 @@
 //! One file per output format.
 
 pub mod data;
+pub mod diff;
 mod entry;
+mod github;
 pub mod pages;
+pub mod policy;
+mod repository;
+mod sarif;
 mod table;
 
 use std::io::{ErrorKind, Write};
@@ -52,8 +57,8 @@ impl Report {
             Format::Wide => table::render(self, true),
             Format::Json => data::json(self)?,
             Format::Yaml => data::yaml(self)?,
-            Format::Sarif => anyhow::bail!("not built yet"),
-            Format::Github => anyhow::bail!("not built yet"),
+            Format::Sarif => data::json(&sarif::log(self))?,
+            Format::Github => github::render(self),
 
             Format::Prometheus => anyhow::bail!("not built yet"),
         })

@@ -1,50 +1,147 @@
 //! Runs every rule over every object of the input.
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 
 use super::findings::Draft;
+use super::ignore::{self, Comments};
 use super::index::Index;
 use super::settings::Settings;
-use super::{Context, Findings, Fix, Object, yaml_syntax};
-use crate::manifest::{self, Source, Tree};
-use crate::model::finding::{Finding, IGNORE_ANNOTATION, ObjectRef, annotation_ignores};
+use super::{Context, Findings, Fix, Object, embedded, yaml_syntax};
+use crate::manifest::{self, Error, Source, Tree, limits, template};
+use crate::model::finding::{Finding, ObjectRef};
 
+pub struct File {
+    pub source: Source,
+    /// A kustomization lists it as a patch.
+    pub is_patch: bool,
+    /// Loaded by the config and not asked for: only what the other files cause in it is reported.
+    pub is_background: bool,
+}
+
+impl From<Source> for File {
+    fn from(source: Source) -> Self {
+        Self { source, is_patch: false, is_background: false }
+    }
+}
+
+/// What became of one file.
 #[derive(Default)]
 pub struct Outcome {
     pub findings: Vec<(Finding, Option<Fix>)>,
     pub objects: usize,
+    /// Documents of other kinds, templates and patches.
+    pub passed_over: usize,
+    /// The limit that kept it from being checked in full.
+    pub refusal: Option<Error>,
 }
 
-pub fn run(sources: &[Source], settings: &Settings) -> Vec<Outcome> {
-    let trees: Vec<Tree> = sources.par_iter().map(|source| Tree::parse(&source.text)).collect();
-    let objects: Vec<Vec<Object>> = (trees.iter().zip(sources))
-        .map(|(tree, source)| {
-            tree.documents().flat_map(manifest::entries).filter_map(|e| Object::new(e, source)).collect()
-        })
-        .collect();
-    let index = Index::new(objects.iter().flatten());
-    let check_file = |at: usize| {
-        let (source, mut outcome) = (&sources[at], Outcome::default());
-        let mut keep = |draft: Draft, object: ObjectRef| {
-            let mut finding = Finding::new(draft.rule, draft.severity, object, String::new(), draft.help);
-            (finding.message, finding.location) = (draft.message, Some(source.locate(draft.span)));
-            outcome.findings.push((finding, draft.fix));
-        };
-        let mut findings = Findings::new(&settings.filter);
-        trees[at].faults.iter().for_each(|fault| yaml_syntax::report(fault, &mut findings));
-        findings.drafts.drain(..).for_each(|draft| keep(draft, ObjectRef::default()));
-        for object in &objects[at] {
-            super::check(&Context { object, index: &index, settings }, &mut findings);
-            let ignored = object.root.at("metadata.annotations").get(IGNORE_ANNOTATION).str().unwrap_or_default();
-            findings.drafts.sort_by_key(|draft| draft.span.start);
-            for draft in findings.drafts.drain(..) {
-                if settings.filter.allows(draft.rule) && !annotation_ignores(ignored, draft.rule) {
-                    keep(draft, object.reference());
-                }
+/// In parallel, but without starting threads for a single item.
+pub fn map_each<'a, T: Sync, R: Send>(items: &'a [T], convert: impl Fn(&'a T) -> R + Sync + Send) -> Vec<R> {
+    if items.len() > 1 { items.par_iter().map(convert).collect() } else { items.iter().map(convert).collect() }
+}
+
+pub fn run(files: &[File], settings: &Settings) -> Vec<Outcome> {
+    let trees = map_each(files, |file| template::parse(&file.source.text));
+    let parsed: Vec<Parsed> = files.iter().zip(&trees).map(|(file, tree)| Parsed::new(file, tree)).collect();
+    let index = Index::new(parsed.iter().flat_map(|parsed| &parsed.objects));
+    let background = Index::new(parsed.iter().filter(|it| it.file.is_background).flat_map(|parsed| &parsed.objects));
+    map_each(&parsed, |parsed| {
+        let mut outcome = parsed.check(&index, settings);
+        if parsed.file.is_background {
+            let of_its_own =
+                if outcome.findings.is_empty() { Vec::new() } else { parsed.check(&background, settings).findings };
+            outcome.findings.retain(|(finding, _)| !of_its_own.iter().any(|(own, _)| own == finding));
+            outcome = Outcome { findings: outcome.findings, ..Outcome::default() };
+        }
+        outcome
+    })
+}
+
+struct Parsed<'a> {
+    file: &'a File,
+    tree: &'a Tree<'a>,
+    objects: Vec<Object<'a>>,
+    others: usize,
+}
+
+impl<'a> Parsed<'a> {
+    fn new(file: &'a File, tree: &'a Tree<'a>) -> Self {
+        let (mut objects, mut others) = (Vec::new(), 0);
+        for entry in tree.documents().flat_map(manifest::entries) {
+            match Object::new(entry, &file.source).filter(|object| !yaml_syntax::is_unrendered(object)) {
+                Some(object) => objects.push(Object { is_patch: file.is_patch, ..object }),
+                None => others += 1,
             }
         }
-        outcome.objects = objects[at].len();
+        Self { file, tree, objects, others }
+    }
+
+    fn check(&self, index: &Index, settings: &Settings) -> Outcome {
+        let source = &self.file.source;
+        let mut of_file = Findings::new(&settings.filter);
+        let comments = Comments::read(&source.text, &mut of_file);
+        let mut file = Collector { source, settings, comments, outcome: Outcome::default() };
+        for fault in &self.tree.faults {
+            if fault.is_limit {
+                file.outcome.refusal = Some(source.error(fault));
+            } else if !yaml_syntax::check_fault(source, fault, &mut of_file) {
+                file.outcome.passed_over += 1;
+            }
+        }
+        file.keep(of_file.drafts, None);
+        let mut check = |object: &Object| {
+            let mut findings = Findings::new(&settings.filter);
+            yaml_syntax::check_bare_tags(object, &mut findings);
+            ignore::check_annotation(object, &mut findings);
+            super::check(&Context { object, index, settings }, &mut findings);
+            file.keep(findings.drafts, Some(object));
+        };
+        for object in &self.objects {
+            check(object);
+            embedded::for_each(object, &mut check);
+        }
+        let mut outcome = file.outcome;
+        outcome.passed_over += self.others;
+        *(if self.file.is_patch { &mut outcome.passed_over } else { &mut outcome.objects }) += self.objects.len();
+        outcome.findings.sort_by_key(|(finding, _)| finding.location.as_ref().map(|at| (at.line, at.column)));
         outcome
-    };
-    (0..sources.len()).into_par_iter().map(check_file).collect()
+    }
+}
+
+/// Turns one file's drafts into findings.
+struct Collector<'a> {
+    source: &'a Source,
+    settings: &'a Settings,
+    comments: Comments<'a>,
+    outcome: Outcome,
+}
+
+impl Collector<'_> {
+    fn keep(&mut self, drafts: Vec<Draft>, object: Option<&Object>) {
+        // Through aliases, a rule can come by the same text several times.
+        let mut seen = HashSet::new();
+        for Draft { rule, severity, span, mut message, help, fix } in drafts {
+            let is_silenced = !self.settings.filter.allows(rule)
+                || self.comments.ignore(rule, span.start)
+                || object.is_some_and(|object| ignore::is_annotated(object, rule));
+            if is_silenced || !seen.insert((rule, span.clone(), message.headline.clone())) {
+                continue;
+            }
+            if self.outcome.findings.len() == limits::FINDINGS {
+                let cause = format!("only the first {} findings are shown", limits::FINDINGS);
+                self.outcome.refusal.get_or_insert(Error { file: self.source.name.clone(), cause, location: None });
+                return;
+            }
+            message
+                .evidence
+                .extend(object.and_then(|it| it.host).map(|host| format!("in a manifest of {}", host.reference())));
+            let severity = self.settings.severities.get(rule).copied().unwrap_or(severity);
+            let object = object.map_or_else(ObjectRef::default, Object::reference);
+            let finding = Finding::new(rule, severity, object, String::new(), help);
+            let location = Some(self.source.locate(span));
+            self.outcome.findings.push((Finding { message, location, ..finding }, fix));
+        }
+    }
 }

@@ -1,7 +1,9 @@
 //! Where rules put what they find about one object.
 
-use crate::manifest::Span;
+use std::collections::HashSet;
+
 use crate::manifest::edit::Edit;
+use crate::manifest::{Node, Span};
 use crate::model::finding::{Message, Severity};
 use crate::rules::{Rule, RuleFilter};
 
@@ -9,6 +11,9 @@ pub struct Findings<'a> {
     filter: &'a RuleFilter,
     running: Option<Rule>,
     pub(super) drafts: Vec<Draft>,
+    tainted: HashSet<usize>,
+    /// Fields that were meant to be set, each in one map or in any. No name stands for every field.
+    explained: HashSet<(Option<usize>, Option<String>)>,
 }
 
 /// A finding before its position is looked up and suppressions are applied.
@@ -30,7 +35,29 @@ pub struct Fix {
 
 impl<'a> Findings<'a> {
     pub(super) fn new(filter: &'a RuleFilter) -> Self {
-        Self { filter, running: None, drafts: Vec::new() }
+        Self { filter, running: None, drafts: Vec::new(), tainted: HashSet::new(), explained: HashSet::new() }
+    }
+
+    pub(super) fn taint(&mut self, map: Node) {
+        self.tainted.insert(map.identity());
+    }
+
+    /// Whether the field check met an unknown key or a value of the wrong type directly in this map.
+    pub fn is_tainted(&self, map: Node) -> bool {
+        self.tainted.contains(&map.identity())
+    }
+
+    pub(super) fn explain_absence(&mut self, map: Option<Node>, field: Option<&str>) {
+        self.explained.insert((map.map(Node::identity), field.map(str::to_owned)));
+    }
+
+    /// Whether a map leaves a field unset, with no misspelt or misplaced key to account for that.
+    pub fn lacks(&self, map: Node, field: &str) -> bool {
+        let is_explained = || {
+            let (map, field) = (Some(map.identity()), Some(field.to_owned()));
+            [(map, None), (None, field.clone()), (map, field)].iter().any(|key| self.explained.contains(key))
+        };
+        map.is_map() && !map.get(field).exists() && (self.explained.is_empty() || !is_explained())
     }
 
     /// Runs a check, unless its rule is switched off.

@@ -2,16 +2,21 @@
 
 mod argo;
 mod context;
+mod embedded;
 pub mod engine;
+pub mod fields;
 mod findings;
+pub mod fix;
+mod ignore;
 mod index;
+mod kubeflow;
 mod object;
 pub mod release;
 pub mod reserved_env;
 pub mod settings;
 #[cfg(test)]
 mod testing;
-mod yaml_syntax;
+pub mod yaml_syntax;
 
 pub use context::Context;
 pub use findings::{Findings, Fix};
@@ -21,17 +26,23 @@ use super::Rule;
 
 pub type LintRule = Rule<fn(&Context, &mut Findings)>;
 
-const RULES: &[LintRule] = &[reserved_env::RULE];
-
 pub fn pages() -> impl Iterator<Item = Rule> {
-    RULES.iter().map(Rule::page).chain([yaml_syntax::RULE]).chain(argo::pages())
+    let general = [yaml_syntax::RULE, ignore::RULE, reserved_env::RULE.page()];
+    general.into_iter().chain(fields::RULES).chain(kubeflow::RULES.iter().map(Rule::page)).chain(argo::pages())
 }
 
+/// The field check goes first, so that the other rules can leave out what merely follows from a misspelt key.
 fn check(context: &Context, findings: &mut Findings) {
-    for rule in RULES {
-        findings.run(rule, |findings| (rule.check)(context, findings));
+    let object = context.object;
+    let run = |rule: &LintRule, findings: &mut Findings| findings.run(rule, |findings| (rule.check)(context, findings));
+    if !object.is_patch && !fields::check(context, findings) {
+        return;
     }
-    if context.object.is_argo() && !context.object.is_patch {
-        argo::check(context, findings);
+    run(&reserved_env::RULE, findings);
+    match (object.is_patch, object.is_argo(), object.host) {
+        (false, false, _) => kubeflow::RULES.iter().for_each(|rule| run(rule, findings)),
+        (false, true, None) => argo::check(context, findings),
+        // A patch is only part of an object, and an embedded workflow's tags may be its host's.
+        (true, ..) | (false, true, Some(_)) => {}
     }
 }

@@ -12,12 +12,21 @@ pub struct Object<'a> {
     pub source: &'a Source,
     /// A kustomize patch: only part of an object.
     pub is_patch: bool,
+    /// The workflow in whose `resource.manifest` this stands.
+    pub host: Option<&'a Object<'a>>,
 }
 
 impl<'a> Object<'a> {
+    /// A slip in the name of a kind of our groups still gives that kind, so that it can be reported.
     pub fn new(entry: Entry<'a>, source: &'a Source) -> Option<Self> {
-        let kind = Kind::of(entry.api_version, entry.kind).filter(|kind| Self::KINDS.contains(kind))?;
-        Some(Self { kind, api_version: entry.api_version, root: entry.root, source, is_patch: false })
+        let (group, _) = entry.api_version.split_once('/')?;
+        let of_group = || Self::KINDS.into_iter().filter(|kind| kind.names().group == group);
+        let is_slip_for = |kind: &Kind| {
+            let name = kind.names().kind;
+            name.eq_ignore_ascii_case(entry.kind) || (name.len() > 6 && strsim::osa_distance(name, entry.kind) == 1)
+        };
+        let kind = of_group().find(|kind| kind.names().kind == entry.kind).or_else(|| of_group().find(is_slip_for))?;
+        Some(Self { kind, api_version: entry.api_version, root: entry.root, source, is_patch: false, host: None })
     }
 
     pub const KINDS: [Kind; 10] = [

@@ -1,0 +1,53 @@
+//! `--fix` and `--diff`.
+
+use anyhow::Result;
+
+use super::Input;
+use crate::manifest::save;
+use crate::model::text::{count, printable};
+use crate::report;
+use crate::rules::lint::engine::Outcome;
+use crate::rules::lint::fix;
+use crate::rules::lint::settings::Settings;
+
+/// Leaves `input` with the text that each file now has on disk.
+pub fn save(input: &mut Input, settings: &Settings, with_unsafe: bool) {
+    let originals = fix::run(&mut input.files, settings, with_unsafe);
+    for (file, original) in input.files.iter_mut().zip(originals) {
+        let (Some(original), Some(path)) = (original, &file.source.path) else { continue };
+        match save::replace(path, &original, &file.source) {
+            Ok(()) => report::tell(&format!("Fixed {}\n", printable(&original.name))),
+            Err(error) => {
+                input.problems.push(format!("{}: not fixed: {error}", original.name));
+                file.source = original;
+            }
+        }
+    }
+}
+
+pub fn print_diff(input: &mut Input, settings: &Settings, with_unsafe: bool) -> Result<()> {
+    let originals = fix::run(&mut input.files, settings, with_unsafe);
+    let changed = originals.iter().flatten().count();
+    for (file, original) in input.files.iter_mut().zip(originals) {
+        if let Some(original) = original {
+            report::emit(&report::diff::render(&original.name, &original.text, &file.source.text))?;
+            file.source = original;
+        }
+    }
+    report::tell(&format!("Would fix {}.\n", count(changed, "file")));
+    Ok(())
+}
+
+/// The line that tells which flags would fix some of the findings.
+pub fn hint(input: &Input, outcomes: &[Outcome]) -> Option<String> {
+    let fixable =
+        input.files.iter().zip(outcomes).filter(|(file, _)| file.source.path.is_some() && !file.is_background);
+    let fixes = fixable.flat_map(|(_, outcome)| &outcome.findings).filter_map(|(_, fix)| fix.as_ref());
+    let (safe, all) = fixes.fold((0, 0), |(safe, all), fix| (safe + usize::from(fix.is_safe), all + 1));
+    match (safe, all - safe) {
+        (0, 0) => None,
+        (_, 0) => Some(format!("--fix corrects {safe} of them.\n")),
+        (0, _) => Some(format!("--fix --unsafe-fixes corrects {all} of them.\n")),
+        (_, more) => Some(format!("--fix corrects {safe} of them, and {more} more with --unsafe-fixes.\n")),
+    }
+}

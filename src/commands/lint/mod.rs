@@ -1,0 +1,82 @@
+//! `lint`.
+
+mod files;
+mod fixes;
+
+use anyhow::{Result, ensure};
+
+use super::Exit;
+use crate::cli::lint::LintArgs;
+use crate::cli::{Format, GlobalArgs};
+use crate::config::Config;
+use crate::manifest::{self, Error};
+use crate::model::finding::Finding;
+use crate::model::text::count;
+use crate::report::{self, Report};
+use crate::rules::lint::engine::{self, File, Outcome};
+use crate::rules::lint::fields::Schema;
+use crate::rules::lint::settings::Settings;
+
+/// What there is to check, and what stood in the way of more.
+#[derive(Default)]
+struct Input {
+    files: Vec<File>,
+    /// About files that the engine never sees.
+    findings: Vec<Finding>,
+    passed_over: usize,
+    problems: Vec<String>,
+}
+
+pub fn run(args: &LintArgs, global: &GlobalArgs) -> Result<Exit> {
+    ensure!(!args.diff || global.output == Format::Table, "--diff prints a diff, and takes no -o");
+    let paths = args.paths();
+    let config = args.config.as_deref().map_or_else(|| Config::find(&paths), Config::read)?;
+    let crds = definitions(if args.crd.is_empty() { &config.crds } else { &args.crd })?;
+    let settings = Settings { crds, ..config.settings(args.rules.filter()) };
+    let reads_stdin = paths.iter().any(|path| manifest::input::is_standard_input(path));
+    ensure!(!args.fix || args.diff || !reads_stdin, "--fix cannot change standard input; use --diff");
+
+    let mut input = files::read(&paths, &config, &settings);
+    if args.diff {
+        fixes::print_diff(&mut input, &settings, args.unsafe_fixes)?;
+    } else if args.fix {
+        fixes::save(&mut input, &settings, args.unsafe_fixes);
+    }
+    let outcomes = engine::run(&input.files, &settings);
+    let hint = fixes::hint(&input, &outcomes).filter(|_| matches!(global.output, Format::Table | Format::Wide));
+    let report = summarise(input, outcomes);
+    if !args.diff {
+        report.print(global.output)?;
+        report::emit(&hint.unwrap_or_default())?;
+    }
+    Ok(if report.summary.complete { Exit::for_findings(&report, args.rules.fail_on()) } else { Exit::Incomplete })
+}
+
+fn definitions(paths: &[std::path::PathBuf]) -> Result<Schema> {
+    let mut schema = Schema::default();
+    for path in paths {
+        let sources = manifest::sources(std::slice::from_ref(path));
+        let found = sources.map(|source| schema.add_definitions(&source?)).sum::<Result<usize, Error>>()?;
+        ensure!(found > 0, "{}: no CustomResourceDefinition of a kind that lint checks", path.display());
+    }
+    Ok(schema)
+}
+
+fn summarise(Input { files, mut findings, mut passed_over, mut problems }: Input, outcomes: Vec<Outcome>) -> Report {
+    let mut objects = 0;
+    for outcome in outcomes {
+        objects += outcome.objects;
+        passed_over += outcome.passed_over;
+        problems.extend(outcome.refusal.map(|refusal| refusal.to_string()));
+        findings.extend(outcome.findings.into_iter().map(|(finding, _)| finding));
+    }
+    problems.iter().for_each(|problem| report::complain(problem));
+    let files = files.iter().filter(|file| !file.is_background).count();
+    let mut looked_at = format!("{} in {}", count(objects, "object"), count(files, "file"));
+    if passed_over > 0 {
+        looked_at += &format!(", passed over {}", count(passed_over, "other document"));
+    }
+    let mut report = Report::new(findings, objects, problems.is_empty(), looked_at);
+    report.summary.passed_over = Some(passed_over);
+    report
+}

@@ -1,0 +1,35 @@
+//! `-o github`: workflow commands, which GitHub Actions shows as annotations.
+
+use super::Report;
+use super::repository::repository_path;
+use crate::model::finding::{Finding, Severity};
+use crate::model::text::printable;
+
+pub fn render(report: &Report) -> String {
+    report.findings.iter().map(annotation).collect()
+}
+
+fn annotation(finding: &Finding) -> String {
+    let command = match finding.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "notice",
+    };
+    let (place, subject) = match &finding.location {
+        Some(at) => (
+            format!("file={},line={},col={},", property(&repository_path(&at.file)), at.line, at.column),
+            String::new(),
+        ),
+        None => (String::new(), format!("{}: ", finding.object)),
+    };
+    let message = data(&format!("{subject}{}\nhelp: {}", finding.message, finding.help));
+    format!("::{command} {place}title={}::{message}\n", property(finding.rule))
+}
+
+fn data(text: &str) -> String {
+    printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

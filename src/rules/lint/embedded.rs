@@ -1,0 +1,60 @@
+//! Objects in the `resource.manifest` of an Argo template.
+
+use super::Object;
+use crate::manifest::{self, Node, Tree, template};
+
+/// Calls `check` with each object of a kind that we lint.
+pub fn for_each(host: &Object, mut check: impl FnMut(&Object)) {
+    if !host.is_argo() {
+        return;
+    }
+    let mut resources = Vec::new();
+    for spec in [host.spec(), host.spec().get("workflowSpec")] {
+        spec.get("templates").items().for_each(|template| collect_resources(template, &mut resources));
+    }
+    for resource in resources {
+        let (manifest, action) = (resource.get("manifest"), resource.get("action").str());
+        let Some(text) = manifest.str().filter(|_| !matches!(action, Some("get" | "delete"))) else { continue };
+        let Some(tree) = Tree::parse_within(manifest, &template::mask_tags(text)) else { continue };
+        for object in tree.documents().flat_map(manifest::entries).filter_map(|entry| Object::new(entry, host.source)) {
+            let is_whole = !host.is_patch && matches!(action, Some("create" | "apply" | "replace"));
+            check(&Object { is_patch: !is_whole, host: Some(host), ..object });
+        }
+    }
+}
+
+fn collect_resources<'a>(template: Node<'a>, found: &mut Vec<Node<'a>>) {
+    found.extend(Some(template.get("resource")).filter(|resource| resource.is_map()));
+    let calls = template.get("steps").items().flat_map(Node::items).chain(template.get("dag").get("tasks").items());
+    for inline in calls.map(|call| call.get("inline")).filter(|inline| inline.is_map()) {
+        collect_resources(inline, found);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::lint::testing::{brief, lint, train_job, workflow};
+
+    fn hosting(action: &str, job: &str) -> String {
+        let manifest: String = job.lines().map(|line| format!("\n        {line}")).collect();
+        let inputs = "inputs: {parameters: [{name: p, value: '2'}]}";
+        workflow(&format!("{inputs}\n    resource:\n      action: {action}\n      manifest: |{manifest}"))
+    }
+
+    #[test]
+    fn an_embedded_job_is_reported_at_its_real_line() {
+        let trainer = "trainer:\n    numNodes: {{inputs.parameters.p}}\n    image: {{inputs.parameters.p}}:1\n    env:";
+        let yaml = hosting("create", &train_job(&format!("{trainer}\n    - name: PET_NNODES\n    imge: a")));
+        let findings = lint(&yaml);
+        assert_eq!(findings.iter().map(brief).collect::<Vec<_>>(), ["error PET_NNODES", "error imge"]);
+        let at = findings[0].location.as_ref().unwrap();
+        assert_eq!(&yaml.lines().nth(at.line - 1).unwrap()[at.column - 1..], "PET_NNODES");
+        assert_eq!(findings[0].object.kind, "TrainJob");
+    }
+
+    #[test]
+    fn part_of_a_job_is_enough_to_patch_or_delete_it() {
+        let part = train_job("").replace("runtimeRef: {name: runtime}", "suspend: true");
+        assert_eq!(["create", "patch", "delete"].map(|action| lint(&hosting(action, &part)).len()), [1, 0, 0]);
+    }
+}

@@ -1,0 +1,80 @@
+//! What a schema asks beyond names and types: required fields, choices and unique items.
+
+use std::collections::HashSet;
+
+use super::schema::{Name, Record};
+use super::{Walk, label};
+use crate::manifest::Node;
+use crate::rules::Rule;
+use crate::rules::lint::kubeflow;
+
+/// Argo fills in much of a container itself, but no pod starts with one of these incomplete.
+const COMPLETE_IN_ARGO: [&str; 3] = ["EnvVar", "VolumeMount", "Volume"];
+
+impl<'a> Walk<'a, '_, '_> {
+    fn constraint_rule(&self) -> Rule {
+        kubeflow::invalid_spec_rule(self.object().kind).unwrap_or(*self.rule)
+    }
+
+    pub(super) fn note_absent(&mut self, map: Node<'a>, record: &'a Record) {
+        if !self.object().is_argo() || record.name.is_empty() || COMPLETE_IN_ARGO.contains(&record.name) {
+            let required = record.fields.iter().filter(|field| field.is_required && !map.get(&field.name).exists());
+            self.absent.extend(required.map(|field| (map, &*field.name)));
+        }
+    }
+
+    pub(super) fn report_absent(&mut self) {
+        let rule = self.constraint_rule();
+        for &(map, name) in &self.absent {
+            if self.findings.lacks(map, name) {
+                let subject = match label(map) {
+                    Some(key) => format!("`{key}`"),
+                    None if map.identity() == self.object().root.identity() => format!("the {}", self.object().kind),
+                    None => "this item".to_owned(),
+                };
+                self.findings.report_as(&rule, map, format!("{subject} has no `{name}`"), "add it; it is required");
+            }
+        }
+    }
+
+    pub(super) fn choice(&mut self, node: Node, choices: &[Name]) {
+        // An empty string is how Go programs leave a field unset.
+        if node.str() != Some("") || !self.object().is_argo() {
+            let choices: Vec<&str> = choices.iter().map(|choice| &**choice).collect();
+            kubeflow::one_of(&self.constraint_rule(), node, &choices, self.findings);
+        }
+    }
+
+    pub(super) fn unique(&mut self, list: Node, key: &str) {
+        if self.object().is_argo() {
+            return;
+        }
+        let (rule, mut seen) = (self.constraint_rule(), HashSet::new());
+        for value in list.items().map(|item| item.get(key)) {
+            if let Some(text) = value.literal().filter(|text| !seen.insert(*text)) {
+                let headline = format!("`{}` has two items with the {key} {text}", label(list).unwrap_or_default());
+                self.findings.report_as(&rule, value, headline, "keep one; the API server rejects the object");
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::lint::testing::{found, mpi_job, train_job, workflow};
+
+    #[test]
+    fn constraints_are_reported_under_the_kinds_own_rule() {
+        let twice = train_job("trainer: {env: [{name: A}, {name: B}, {name: A}]}");
+        assert_eq!(found("train-invalid-spec", &twice), ["error A"]);
+        assert_eq!(found("train-invalid-spec", &train_job("").replace("name: runtime", "")), ["error runtimeRef"]);
+        assert_eq!(found("mpi-invalid-spec", &mpi_job("mpiImplementation: openmpi", "")), ["error openmpi"]);
+    }
+
+    #[test]
+    fn argo_needs_no_container_name_and_allows_a_repeated_variable() {
+        let container = |fields| found("argo-unknown-field", &workflow(&format!("container: {{image: a, {fields}}}")));
+        assert!(container("env: [{name: A}, {name: A}], imagePullPolicy: ''").is_empty());
+        assert_eq!(container("volumeMounts: [{name: a}]").len(), 1);
+    }
+}

@@ -1,0 +1,108 @@
+//! Compares an object with its schema. One walk serves the rules about unknown, misplaced and outdated fields.
+
+mod constraints;
+mod crd;
+pub mod deprecated;
+mod misplaced;
+mod repeated;
+mod schema;
+mod table;
+mod types;
+mod unknown;
+#[cfg(test)]
+mod upstream_tests;
+
+pub use schema::Schema;
+
+use super::{Context, Findings, Object};
+use crate::manifest::Node;
+use crate::model::finding::Severity;
+use crate::rules::Rule;
+use schema::{Record, Shape, ShapeId};
+
+pub const RULES: [Rule; 5] = [unknown::ARGO, unknown::JOB, deprecated::ARGO, deprecated::JOB, misplaced::RULE];
+
+/// Returns whether the object is of a version that other rules can judge.
+pub fn check(context: &Context, findings: &mut Findings) -> bool {
+    let object = context.object;
+    let is_users_own = !context.settings.crds.versions(object.kind).is_empty();
+    let schema = if is_users_own { &context.settings.crds } else { &*table::BUILT_IN };
+    let rule = if object.is_argo() { &unknown::ARGO } else { &unknown::JOB };
+    let mut walk = Walk { context: *context, schema, rule, findings, path: Vec::new(), absent: Vec::new() };
+    let versions = schema.versions(object.kind);
+    let Some(&(_, root)) = versions.iter().find(|(version, _)| version == object.version()) else {
+        let known: Vec<&str> = versions.iter().map(|(version, _)| &**version).collect();
+        walk.unknown_version(&known, is_users_own);
+        return false;
+    };
+    walk.misspelt_kind();
+    walk.value(object.root, root);
+    walk.report_absent();
+    repeated::check(object, rule, findings);
+    object.kind.names().versions.contains(&object.version())
+}
+
+struct Walk<'a, 'f, 'r> {
+    context: Context<'a>,
+    schema: &'a Schema,
+    /// The rule for unknown fields and wrong types in this kind.
+    rule: &'static Rule,
+    findings: &'f mut Findings<'r>,
+    /// The records that the walk is in, outermost first.
+    path: Vec<(Node<'a>, &'a Record)>,
+    /// Required fields that are unset. A misplaced key further on may yet explain them.
+    absent: Vec<(Node<'a>, &'a str)>,
+}
+
+impl<'a> Walk<'a, '_, '_> {
+    fn object(&self) -> &'a Object<'a> {
+        self.context.object
+    }
+
+    fn value(&mut self, node: Node<'a>, shape: ShapeId) {
+        if !node.exists() {
+            return;
+        }
+        match &self.schema.shapes[shape] {
+            Shape::Any => {}
+            Shape::Scalar(scalar) if types::fits(node, *scalar, self.object().is_argo()) => {}
+            Shape::Choice(choices) if node.str().is_some() => self.choice(node, choices),
+            Shape::List(item) if node.is_list() => node.items().for_each(|node| self.value(node, *item)),
+            Shape::Map(value) if node.is_map() => node.entries().for_each(|(_, node)| self.value(node, *value)),
+            Shape::Record(record) if node.is_map() => self.record(node, record),
+            expected => self.wrong_type(node, expected),
+        }
+    }
+
+    fn record(&mut self, map: Node<'a>, record: &'a Record) {
+        self.path.push((map, record));
+        for (name, value) in map.entries() {
+            let Some(field) = record.field(name) else {
+                if !record.is_open {
+                    self.unknown_field(map, record, name, value);
+                }
+                continue;
+            };
+            if field.added_in.is_some() || field.removed_in.is_some() {
+                deprecated::check_field(&self.context, record, field, value, self.findings);
+            }
+            self.value(value, field.shape);
+            if let Some(key) = &field.unique_by {
+                self.unique(value, key);
+            }
+        }
+        self.note_absent(map, record);
+        self.path.pop();
+    }
+
+    /// Argo decodes what lies within a step's own fields without its strict check, and drops what it does not know.
+    fn severity_of_unknown_field(&self) -> Severity {
+        let around = &self.path[..self.path.len() - 1];
+        if around.iter().any(|(_, record)| record.name == "WorkflowStep") { Severity::Warning } else { Severity::Error }
+    }
+}
+
+/// How a message names the map or list that a node is: by its key, if it has one.
+fn label(node: Node<'_>) -> Option<&str> {
+    node.key().text().filter(|_| node.key().identity() != node.identity())
+}

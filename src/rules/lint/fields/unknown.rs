@@ -1,0 +1,220 @@
+//! Keys that the schema does not have, and what was meant by them.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::schema::{Record, Schema, Shape, ShapeId};
+use super::{Walk, deprecated, label, misplaced};
+use crate::manifest::{Node, edit};
+use crate::model::finding::Severity;
+use crate::model::text::closest;
+use crate::rules::Rule;
+
+pub const ARGO: Rule = Rule {
+    id: "argo-unknown-field",
+    severity: Severity::Error,
+    summary: "An Argo object has a field that is unknown, misplaced, repeated or of the wrong type",
+    doc: r#"
+`argo submit` refuses such an object. `kubectl apply` may store it, and the controller then ignores the field or
+cannot read the workflow at all. The check goes down through containers and volumes.
+
+```yaml
+container:
+  imge: alpine          # did you mean `image`?
+  retryStrategy: {}     # belongs one level up
+  env:
+    - name: THREADS
+      value: 8          # must be a string
+```
+
+Scalars are read as kubectl reads them, so an unquoted `yes` or `off` is a boolean. An unknown field within a step's
+arguments is a warning, because Argo drops it without complaint. The `argo` command skips a document with a repeated
+key, while kubectl takes the last: that is an error, in `metadata` a warning, and a note where a key replaces a merged
+one (`<<`).
+
+Numbers as parameter values, quantities such as `cpu: 0.5`, `${VAR}` placeholders and `status` stay quiet.
+
+`--fix` adds missing quotes, and `--unsafe-fixes` corrects a misspelt key. If your release has fields that this tool
+does not know, pass its definitions with `--crd`.
+"#,
+    check: (),
+};
+
+pub const JOB: Rule = Rule {
+    id: "job-unknown-field",
+    severity: Severity::Error,
+    summary: "A Kubeflow object has a field that is unknown, misplaced, repeated or of the wrong type",
+    doc: r#"
+The API server rejects a wrong type. It rejects an unknown field too or, for a client that does not ask for strict
+validation, drops it, so that the job runs without it. The check goes down through pod specs.
+
+```yaml
+trainer:
+  numNode: 4            # did you mean `numNodes`?
+  resourcesPerNode:
+    limits:
+      cpu: 0.5          # a custom resource takes "0.5" or 500m
+```
+
+Of two equal keys the last counts, which is a warning. `${VAR}` and `{{tag}}` placeholders and `status` stay quiet.
+
+`--fix` adds missing quotes, and `--unsafe-fixes` corrects a misspelt key. If your release has fields that this tool
+does not know, pass its definitions with `--crd`.
+"#,
+    check: (),
+};
+
+impl<'a> Walk<'a, '_, '_> {
+    pub(super) fn unknown_field(&mut self, map: Node<'a>, record: &'a Record, name: &'a str, value: Node<'a>) {
+        if value.key().is_templated() {
+            return self.findings.explain_absence(Some(map), None);
+        }
+        self.findings.taint(map);
+        if misplaced::check(self.schema, &self.path, name, value, self.findings) {
+            return;
+        }
+        let place = label(map).map(|key| format!(" in `{key}`")).unwrap_or_default();
+        let headline = format!("unknown field `{name}`{place}");
+        let severity = self.severity_of_unknown_field();
+        let meant = closest(&name.replace(['_', '-'], ""), unset_fields(map, record));
+        let is_same_word = meant.is_some_and(|meant| meant.len().abs_diff(name.len()) <= 1);
+        let home = if is_same_word { None } else { self.home_of(name, if meant.is_some() { 1 } else { 4 }) };
+        let (help, fix) = match (home, meant) {
+            (Some(home), _) => {
+                self.findings.explain_absence(None, Some(name));
+                (format!("it belongs {home}"), None)
+            }
+            (None, Some(meant)) => {
+                self.findings.explain_absence(Some(map), Some(meant));
+                (format!("did you mean `{meant}`?"), edit::replace(value.key(), meant))
+            }
+            (None, None) if self.path.len() == 1 && value.is_shared() => {
+                ("define the anchor where it is first used; there is no room for it at the top".to_owned(), None)
+            }
+            (None, None) => ("remove it, or pass --crd if your release has it".to_owned(), None),
+        };
+        self.findings.report_as(self.rule, value.key(), headline, help).severity(severity).unsafe_fix(fix);
+    }
+
+    /// The nearest record that has this field: below the current one, around it, or beside it.
+    fn home_of(&self, name: &str, reach: usize) -> Option<String> {
+        let mut homes = self.path.iter().rev().enumerate().take(reach + 1).filter_map(|(up, &(map, record))| {
+            let down = self.schema.path_to_field(record, name, if up == 0 { reach } else { (reach - up).min(1) })?;
+            let is_top = up + 1 == self.path.len();
+            let mut keys: Vec<&str> = label(map).filter(|_| up > 0 || is_top).into_iter().collect();
+            keys.extend(&down);
+            let text = match (keys.is_empty(), up) {
+                (false, _) => format!("under `{}`", keys.join(".").replace(".[]", "[]")),
+                (true, _) if is_top => "at the top of the object".to_owned(),
+                (true, 1) => "one level up".to_owned(),
+                (true, _) => format!("{up} levels up"),
+            };
+            Some((up + down.len(), text))
+        });
+        homes.by_ref().min_by_key(|(distance, _)| *distance).map(|(_, text)| text)
+    }
+
+    pub(super) fn misspelt_kind(&mut self) {
+        let (written, kind) = (self.object().root.get("kind"), self.object().kind.names().kind);
+        if let Some(text) = written.str().filter(|text| *text != kind) {
+            let (headline, help) = (format!("unknown kind `{text}`"), format!("did you mean `{kind}`?"));
+            self.findings.report_as(self.rule, written, headline, help).unsafe_fix(edit::replace(written, kind));
+        }
+    }
+
+    pub(super) fn unknown_version(&mut self, known: &[&str], is_users_own: bool) {
+        let object = self.object();
+        let written = object.root.get("apiVersion");
+        let headline = format!("{} has no version `{}`", object.kind, object.version());
+        let help = format!("use {}; nothing else in this object was checked", known.join(" or "));
+        if written.is_templated() {
+        } else if is_users_own || object.is_argo() {
+            self.findings.report_as(self.rule, written, headline, help);
+        } else {
+            self.findings.report_as(&deprecated::JOB, written, format!("{headline} in current releases"), help);
+        }
+    }
+}
+
+fn unset_fields<'a>(map: Node, record: &'a Record) -> impl Iterator<Item = &'a str> {
+    let current = record.fields.iter().filter(|field| field.removed_in.is_none());
+    current.map(|field| &*field.name).filter(move |name| !map.get(name).exists())
+}
+
+impl Schema {
+    /// The shortest way down from a record to one that has the field.
+    fn path_to_field<'a>(&'a self, from: &'a Record, name: &str, reach: usize) -> Option<Vec<&'a str>> {
+        let mut queue = VecDeque::from([(from, Vec::new(), 0)]);
+        let mut seen = HashSet::new();
+        while let Some((record, path, depth)) = queue.pop_front() {
+            if record.field(name).is_some_and(|field| field.removed_in.is_none()) {
+                return Some(path);
+            }
+            for field in record.fields.iter().filter(|field| depth < reach && field.removed_in.is_none()) {
+                let mut path = [&path[..], &[&*field.name]].concat();
+                if let Some(inner) = self.record_within(field.shape, &mut path).filter(|_| seen.insert(field.shape)) {
+                    queue.push_back((inner, path, depth + 1));
+                }
+            }
+        }
+        None
+    }
+
+    fn record_within(&self, shape: ShapeId, path: &mut Vec<&str>) -> Option<&Record> {
+        let (step, inner) = match &self.shapes[shape] {
+            Shape::Record(record) => return Some(record),
+            Shape::List(item) => ("[]", item),
+            Shape::Map(value) => ("*", value),
+            _ => return None,
+        };
+        path.push(step);
+        self.record_within(*inner, path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::lint::testing::{found, lint, mpi_job, train_job, workflow};
+
+    fn help(yaml: &str) -> Vec<String> {
+        lint(yaml).into_iter().filter(|finding| finding.rule.ends_with("-field")).map(|finding| finding.help).collect()
+    }
+
+    #[test]
+    fn a_slip_is_named_and_nothing_follows_from_it() {
+        assert_eq!(help(&workflow("container: {imge: a}")), ["did you mean `image`?"]);
+        assert_eq!(help(&workflow("container: {image: a, working_dir: /}")), ["did you mean `workingDir`?"]);
+        let findings = lint(&train_job("").replace("runtimeRef", "runtimeref"));
+        assert_eq!(findings.iter().map(|finding| finding.rule).collect::<Vec<_>>(), ["job-unknown-field"]);
+    }
+
+    #[test]
+    fn a_field_at_the_wrong_depth_is_shown_its_place() {
+        assert_eq!(help(&workflow("container: {image: a, retryStrategy: {}}")), ["it belongs one level up"]);
+        assert_eq!(help(&workflow("container: {image: a, limits: {}}")), ["it belongs under `resources`"]);
+        assert_eq!(help(&workflow("container: {image: a, ttlStrategy: {}}")), ["it belongs under `spec`"]);
+        assert_eq!(help(&train_job("numNodes: 2")), ["it belongs under `trainer`"]);
+        assert_eq!(help(&mpi_job("", "nodeSelector: {}")), ["it belongs under `template.spec`"]);
+    }
+
+    #[test]
+    fn what_argo_drops_within_a_step_is_a_warning() {
+        let steps = |step: &str| found("argo-unknown-field", &workflow(&format!("steps: [[{{name: a, {step}}}]]")));
+        assert_eq!(steps("zzz: 1"), ["error zzz"]);
+        assert_eq!(steps("arguments: {zzz: 1}"), ["warning zzz"]);
+    }
+
+    #[test]
+    fn kinds_and_versions_are_checked_too() {
+        let job = mpi_job("", "");
+        assert_eq!(found("job-unknown-field", &job.replace("MPIJob", "MpiJob")), ["error MpiJob"]);
+        assert!(lint(&job.replace("MPIJob", "MXJob")).is_empty());
+        let old = job.replace("v2beta1", "v1alpha2").replace("Launcher", "x");
+        assert_eq!(lint(&old).len(), 1);
+        assert_eq!(found("job-deprecated-field", &old), ["warning kubeflow.org/v1alpha2"]);
+    }
+
+    #[test]
+    fn status_and_placeholder_keys_stay_quiet() {
+        assert!(lint(&(train_job("trainer:\n    ${EXTRA}: 1") + "status: {anything: 1}\n")).is_empty());
+    }
+}
