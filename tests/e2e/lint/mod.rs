@@ -1,3 +1,4 @@
 //! `lint` and `policy`.
 
+mod argo;
 mod differential;

@@ -2,7 +2,8 @@ use std::borrow::Cow;
 
 use super::model::presence::{is_set, lacks, lacks_all, lacks_location, set_among};
 use super::model::{Analysis, did_you_mean, listed};
-use super::syntax::variable::Io;
+use super::syntax::tag::tags;
+use super::syntax::variable::{self, Io, Variable};
 use super::{ArgoRule, Findings, Rule};
 use crate::manifest::Node;
 use crate::model::finding::Severity;
@@ -16,7 +17,7 @@ pub const RULE: ArgoRule = Rule {
 
 - a parameter with neither `value` nor `valueFrom` (`default` counts only on inputs);
 - a `valueFrom` other than `configMapKeyRef`, `event` or `supplied`;
-- an empty `enum`, or a value that is not in it;
+- an empty `enum`, or a value that is not in it, as an item or an output never is when Argo checks;
 - an artifact with neither `from` nor a location, or with both `from` and `fromExpression`.
 
 ```yaml
@@ -36,7 +37,7 @@ Write `value: "{{…}}"` for a parameter and `from: "{{…}}"` for an artifact."
 
 fn check(analysis: &Analysis, findings: &mut Findings) {
     let is_cron = analysis.kind() == Kind::CronWorkflow;
-    check_arguments(analysis, analysis.spec(), is_cron, findings);
+    check_arguments(analysis, analysis.spec(), false, findings);
     analysis.calls().for_each(|call| check_arguments(analysis, call.node, true, findings));
     if let Some(base) = analysis.base.as_ref().filter(|_| is_cron) {
         let [own, inherited] = [&analysis.own, base].map(|spec| &spec.arguments[Io::Parameter as usize]);
@@ -56,7 +57,8 @@ pub fn stray_source(source: Node<'_>) -> Option<(&str, Node<'_>)> {
     set_among(source, &["path", "jsonPath", "parameter", "expression"]).next()
 }
 
-fn check_arguments(analysis: &Analysis, owner: Node, needs_values: bool, findings: &mut Findings) {
+fn check_arguments(analysis: &Analysis, owner: Node, is_on_call: bool, findings: &mut Findings) {
+    let needs_values = is_on_call || analysis.kind() == Kind::CronWorkflow;
     let arguments = owner.get("arguments");
     for parameter in arguments.get("parameters").items().filter(|parameter| parameter.is_map()) {
         if needs_values && lacks_value(parameter) {
@@ -67,7 +69,7 @@ fn check_arguments(analysis: &Analysis, owner: Node, needs_values: bool, finding
             findings.report(parameter.get("name"), "this argument has no value", help);
         } else {
             check_source(parameter.get("valueFrom"), findings);
-            check_enum(analysis, parameter, needs_values, findings);
+            check_enum(analysis, parameter, is_on_call, findings);
         }
     }
     for artifact in arguments.get("artifacts").items().filter(|artifact| artifact.is_map()) {
@@ -93,23 +95,32 @@ fn check_source(source: Node, findings: &mut Findings) {
     }
 }
 
-fn check_enum(analysis: &Analysis, parameter: Node, needs_value: bool, findings: &mut Findings) {
+fn check_enum(analysis: &Analysis, parameter: Node, is_on_call: bool, findings: &mut Findings) {
     let (choices, value) = (parameter.get("enum"), parameter.get("value"));
     if !choices.is_list() {
         return;
     }
     if choices.items().len() == 0 {
-        findings.report(choices, "`enum` is empty", "list the allowed values, or remove it");
-    } else if let Some(text) = as_argo_reads(value).filter(|_| !value.is_templated()) {
+        // On a step or task Argo drops it unseen, and only the full CRDs object.
+        let severity = if is_on_call { Severity::Warning } else { Severity::Error };
+        findings.report(choices, "`enum` is empty", "list the allowed values, or remove it").severity(severity);
+    } else if let Some(text) = as_argo_reads(value).filter(|text| !value.is_templated() || is_compared_unresolved(text))
+    {
         if !choices.items().any(|choice| choice.is_templated() || as_argo_reads(choice).as_ref() == Some(&text)) {
             let written = choices.items().filter_map(Node::text);
             let otherwise = format!("use {}, or add it to the list", listed(written.clone(), "or"));
             let help = did_you_mean(analysis.advice.closest(&text, written), otherwise);
             findings.report(value, format!("`{text}` is not in the parameter's `enum`"), help);
         }
-    } else if needs_value && lacks(parameter, "value") {
+    } else if (is_on_call || analysis.kind() == Kind::CronWorkflow) && lacks(parameter, "value") {
         findings.report(choices, "a parameter with an `enum` needs a `value`", "add one, or remove `enum`");
     }
+}
+
+/// Argo checks the `enum` before it knows an item, or what another step or task gave.
+fn is_compared_unresolved(value: &str) -> bool {
+    tags(value)
+        .any(|tag| matches!(variable::parse(tag.body), Variable::Sibling(..) | Variable::Item | Variable::ItemKey(_)))
 }
 
 /// Argo turns every scalar into a string, so `1.0`, `1` and `"1"` are equal, as are `yes` and `"true"`.
@@ -157,7 +168,13 @@ mod tests {
     #[test]
     fn an_enum_holds_the_value_as_argo_reads_it() {
         fires(&RULE, &passing("value: c, enum: [a, b]"), &["error c"]);
-        fires(&RULE, &passing("value: c, enum: []"), &["error enum"]);
+        fires(&RULE, &passing("value: c, enum: []"), &["warning enum"]);
+        fires(&RULE, &spec("arguments: {parameters: [{name: p, enum: []}]}"), &["error enum"]);
+        fires(
+            &RULE,
+            &passing("value: '{{item}}', enum: [a]").replace("template: say", "template: say, withItems: [a]"),
+            &["error '{{item}}'"],
+        );
         for healthy in ["value: 1.0, enum: ['1']", "value: yes, enum: ['true']", "value: '${X}', enum: [a]"] {
             quiet(&passing(healthy));
         }

@@ -20,6 +20,8 @@ when that is due. The entrypoint, `onExit`, and an exit hook with no arguments o
     template: say   # say has the input text, and nothing gives it
 ```
 
+A Workflow's own parameter that is declared without a value is a warning, since it is meant to be given at submission.
+
 Surplus arguments stay quiet, and so do templates that nothing calls, templates that are not in the input, and the
 entrypoint of a WorkflowTemplate, which gets its arguments when it is submitted.
 
@@ -67,7 +69,8 @@ fn check_from_holder(analysis: &Analysis, holder: Node, target: &Target, finding
         report_absent(analysis, || naming(holder), template, io, &[given], findings);
         if io == Io::Parameter {
             let unusable = given.iter().filter(|(_, argument)| is_for_later(*argument));
-            unusable.for_each(|(name, argument)| report_valueless(argument.get("name"), name, template, findings));
+            unusable
+                .for_each(|(name, argument)| report_valueless(argument.get("name"), name, template, false, findings));
         }
     }
 }
@@ -83,7 +86,8 @@ fn check_from_workflow(analysis: &Analysis, at: Node, target: &Target, findings:
         let mut lists = analysis.arguments(Io::Parameter).enumerate();
         let Some((list, argument)) = lists.find_map(|(list, names)| Some((list, names.get(name)?))) else { continue };
         if is_blank(argument) || is_for_later(argument) {
-            report_valueless(if list == 0 { argument.get("name") } else { at }, name, template, findings);
+            let at = if list == 0 { argument.get("name") } else { at };
+            report_valueless(at, name, template, analysis.kind() == Kind::Workflow && is_blank(argument), findings);
         }
     }
 }
@@ -95,10 +99,17 @@ fn is_for_later(argument: Node) -> bool {
     is_valid && !argument.get("value").exists() && lacks_all(source, &["configMapKeyRef"])
 }
 
-fn report_valueless(at: Node, name: &str, template: &Template, findings: &mut Findings) {
-    if template.inputs[Io::Parameter as usize].first(name).is_some() {
-        let headline = format!("{} takes the parameter `{name}`, and the argument has no value", template.title());
-        findings.report(at, headline, "give the argument a `value`; `argo submit -p` can still replace a workflow's");
+fn report_valueless(at: Node, name: &str, template: &Template, can_be_submitted: bool, findings: &mut Findings) {
+    if template.inputs[Io::Parameter as usize].first(name).is_none() {
+        return;
+    }
+    let headline = format!("the parameter `{name}` has no value to start its template with");
+    if can_be_submitted {
+        let help =
+            format!("give it a `value`, unless it is always submitted with one, as by `argo submit -p {name}=…`");
+        findings.report(at, headline, help).severity(Severity::Warning);
+    } else {
+        findings.report(at, headline, "give the argument a `value` or a `configMapKeyRef`");
     }
 }
 
@@ -120,6 +131,8 @@ fn report_absent<'n>(
     let mut unexplained = Vec::new();
     for name in absent {
         match analysis.advice.closest(name, surplus.clone()).and_then(|slip| given[0].get(slip)) {
+            // The template reads it as the caller spells it, so the slip is in the declaration and is reported there.
+            Some(slip) if analysis.is_read_as_input(template, io, slip.get("name").text().unwrap_or_default()) => {}
             Some(slip) => {
                 let headline = format!("{} needs the {} `{name}`", template.title(), io.noun());
                 findings.report(slip.get("name"), headline, did_you_mean(Some(name), ""));
@@ -157,6 +170,13 @@ mod tests {
     }
 
     #[test]
+    fn a_slip_in_the_declaration_is_not_repeated_at_each_caller() {
+        let main = "inputs: {parameters: [{name: mesage}]}, container: {image: '{{inputs.parameters.message}}'}";
+        let yaml = workflow_with("arguments: {parameters: [{name: message, value: 1}]}", main);
+        assert_eq!(ours(&[&yaml]), ["argo-variable error {{inputs.parameters.message}}"]);
+    }
+
+    #[test]
     fn inputs_may_look_after_themselves() {
         let parameters =
             "{name: a, default: ''}, {name: b, value: 0}, {name: c, valueFrom: {configMapKeyRef: {name: m, key: k}}}";
@@ -178,7 +198,7 @@ mod tests {
             "arguments: {parameters: [{name: p}, {name: q}]}",
             "suspend: {}, inputs: {parameters: [{name: p}]}",
         );
-        fires(&RULE, &blank, &["error p"]);
+        fires(&RULE, &blank, &["warning p"]);
     }
 
     #[test]
@@ -186,7 +206,7 @@ mod tests {
         let user = object("Workflow", "w", "workflowTemplateRef: {name: lib}");
         let base = |fields: &str| library().replace("spec: {", &format!("spec: {{entrypoint: say, {fields}"));
         quiet(&(user.clone() + &base("arguments: {parameters: [{name: text, value: 1}]}, ")));
-        fires(&RULE, &(user.clone() + &base("arguments: {parameters: [{name: text}]}, ")), &["error lib"]);
+        fires(&RULE, &(user.clone() + &base("arguments: {parameters: [{name: text}]}, ")), &["warning lib"]);
         fires(&RULE, &(user + &base("")), &["error lib"]);
     }
 

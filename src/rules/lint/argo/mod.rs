@@ -21,6 +21,8 @@ mod missing_input;
 mod model;
 mod name;
 mod output;
+#[cfg(test)]
+mod properties;
 mod resource;
 mod syntax;
 mod template_ref;

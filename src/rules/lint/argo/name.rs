@@ -1,5 +1,6 @@
 use super::model::presence::{lacks, word};
 use super::model::{Analysis, Names, Spec};
+use super::syntax::tag;
 use super::{ArgoRule, Findings, Rule};
 use crate::manifest::Node;
 use crate::model::finding::Severity;
@@ -27,7 +28,7 @@ templates:
   - name: train_model   # no underscores here
 ```
 
-Names that hold a `{{tag}}` or `${VAR}` stay quiet, and an inline template needs no name.
+A `{{tag}}` or `${VAR}` in a name stays quiet, and an inline template needs no name.
 
 Rename it, together with whatever refers to it."#,
     check,
@@ -97,8 +98,10 @@ fn check_list(list: &Names, noun: &str, check_name: fn(Node, &str, &mut Findings
 
 fn check_strict(node: Node, noun: &str, findings: &mut Findings) {
     let Some(name) = node.str() else { return };
-    let is_valid = !name.starts_with('-') && name.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'-');
-    if !is_valid && !node.is_templated() {
+    let is_valid = |name: &str| !name.starts_with('-') && name.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'-');
+    // Whatever a tag gives, the characters around it have to be valid.
+    let is_valid_around_tags = || name.contains('$') || tag::as_words(name).is_none_or(|words| is_valid(&words));
+    if !is_valid(name) && !is_valid_around_tags() {
         let help = "use letters, digits and `-`, and start with a letter or digit";
         findings.report(node, format!("`{name}` cannot be the name of a {noun}"), help);
     } else if name.len() > 128 && !node.is_templated() {
@@ -166,6 +169,7 @@ mod tests {
 
     #[test]
     fn placeholders_and_inline_templates_are_quiet() {
+        fires(&RULE, &steps("[{name: 'a_{{workflow.name}}', template: work}]"), &["error 'a_{{workflow.name}}'"]);
         quiet(&steps("[{name: 'run-{{workflow.name}}', template: work}, {name: '${STEP}', inline: {suspend: {}}}]"));
     }
 }

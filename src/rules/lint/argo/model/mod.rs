@@ -9,6 +9,8 @@ mod reads;
 mod spec;
 mod template;
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 pub use advice::{did_you_mean, listed};
@@ -18,7 +20,7 @@ pub use reads::{Place, Read};
 pub use spec::Spec;
 pub use template::{Call, Template, TemplateType};
 
-use super::syntax::variable::Io;
+use super::syntax::variable::{Io, Variable};
 use crate::manifest::Node;
 use crate::model::kind::Kind;
 use crate::rules::lint::Context;
@@ -36,6 +38,7 @@ pub struct Analysis<'a> {
     /// Every tag in the object's own templates.
     pub reads: Vec<Read<'a>>,
     pub advice: Advice,
+    read_inputs: OnceCell<HashSet<(usize, Io, &'a str)>>,
 }
 
 /// A lifecycle hook of the spec, a step or a task.
@@ -51,7 +54,7 @@ impl<'a> Analysis<'a> {
         let library = Library::new(context, &own);
         let base = library.find(own.node.get("workflowTemplateRef"));
         let reads = reads::of_spec(&own);
-        Self { context, own, base, library, reads, advice: Advice::default() }
+        Self { context, own, base, library, reads, advice: Advice::default(), read_inputs: OnceCell::new() }
     }
 
     pub fn kind(&self) -> Kind {
@@ -84,6 +87,16 @@ impl<'a> Analysis<'a> {
 
     pub fn calls(&self) -> impl Iterator<Item = &Call<'a>> {
         self.templates().flat_map(|template| &template.calls)
+    }
+
+    /// Whether one of the object's own templates has a tag for an input of this name, declared or not.
+    pub fn is_read_as_input(&self, template: &Template, io: Io, name: &str) -> bool {
+        let input = |read: &Read<'a>| match read.variable {
+            Variable::Input(io, name) => Some((self.own.templates[read.template].node.identity(), io, name)),
+            _ => None,
+        };
+        let inputs = self.read_inputs.get_or_init(|| self.reads.iter().filter_map(input).collect());
+        inputs.contains(&(template.node.identity(), io, name))
     }
 
     /// Whether the spec takes over a template that is not in the input.

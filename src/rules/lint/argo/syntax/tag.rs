@@ -8,7 +8,7 @@ pub struct Tag<'a> {
     pub body: &'a str,
     /// The bytes of the whole tag in the text.
     pub span: Range<usize>,
-    /// False where no `}}` follows. The body is then the first word.
+    /// False where one `}` follows the first word, or no `}}` at all. The body is then that word.
     pub closed: bool,
 }
 
@@ -18,11 +18,15 @@ pub fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
     let all = std::iter::from_fn(move || {
         let start = rest + find_pair(&text[rest..], '{')?;
         let inside = &text[start + 2..];
-        let Some(length) = find_pair(inside, '}') else {
-            rest = text.len();
-            let padded = inside.trim_start_matches(is_padding);
-            let body = padded.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)).next().unwrap_or_default();
-            return Some(Tag { body, span: start..text.len() - padded.len() + body.len(), closed: false });
+        let padded = inside.trim_start_matches(is_padding);
+        let (word, after) =
+            padded.split_at(padded.find(|c: char| !c.is_alphanumeric() && !"-_./".contains(c)).unwrap_or(padded.len()));
+        // Argo would read on to the end of a later tag, and fail to resolve all that.
+        let has_one_brace =
+            after.trim_start_matches(is_padding).strip_prefix('}').is_some_and(|it| !it.starts_with('}'));
+        let Some(length) = (!has_one_brace).then(|| find_pair(inside, '}')).flatten() else {
+            rest = text.len() - if has_one_brace { after.len() } else { 0 };
+            return Some(Tag { body: word, span: start..text.len() - after.len(), closed: false });
         };
         rest = start + length + 4;
         Some(Tag { body: inside[..length].trim_matches(is_padding), span: start..rest, closed: true })

@@ -59,7 +59,6 @@ pub enum Variable<'a> {
     Malformed,
     Input(Io, &'a str),
     InputPath(&'a str),
-    AllInputs,
     Item,
     ItemKey(&'a str),
     PodName,
@@ -109,7 +108,7 @@ fn input(path: &str) -> Variable<'_> {
     match Io::split(path) {
         Some((Io::Artifact, name)) if name.ends_with(".path") => Variable::InputPath(&name[..name.len() - 5]),
         Some((io, name)) => Variable::Input(io, name),
-        None if path == "parameters" => Variable::AllInputs,
+        None if path == "parameters" => Variable::Free,
         None => Variable::Malformed,
     }
 }

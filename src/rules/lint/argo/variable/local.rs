@@ -22,8 +22,7 @@ pub fn input(analysis: &Analysis, read: &Read) -> Option<Miss> {
         ),
         Variable::InputPath(name) => undeclared(analysis, template, Io::Artifact, name),
         Variable::Input(io, name) => undeclared(analysis, template, io, name),
-        Variable::PodName => Miss::error(format!("{title} creates no pod"), "read `pod.name` in a template that does"),
-        _ => Miss::error(format!("{title} has no input parameters"), "declare them under `inputs.parameters`"),
+        _ => Miss::error(format!("{title} creates no pod"), "read `pod.name` in a template that does"),
     })
 }
 
@@ -34,8 +33,7 @@ fn may_provide(template: &Template, variable: Variable) -> bool {
         Variable::InputPath(name) => {
             !inputs(Io::Artifact).surely_lacks(name) && template.of.is_none_or(|of| of.is_leaf())
         }
-        Variable::PodName => template.of.is_none_or(|of| of.has_pod()),
-        _ => !inputs(Io::Parameter).is_empty() || inputs(Io::Parameter).is_open(),
+        _ => template.of.is_none_or(|of| of.has_pod()),
     }
 }
 

@@ -80,9 +80,7 @@ fn judge(analysis: &Analysis, globals: &Globals, read: &Read) -> Option<Miss> {
         Variable::Free => spelling::near_miss(analysis, read),
         variable if variable.is_malformed() => Some(spelling::malformed(analysis, read)),
         Variable::Sibling(flow, name, fact) => sibling::judge(analysis, read, flow, name, fact),
-        Variable::Input(..) | Variable::InputPath(_) | Variable::AllInputs | Variable::PodName => {
-            local::input(analysis, read)
-        }
+        Variable::Input(..) | Variable::InputPath(_) | Variable::PodName => local::input(analysis, read),
         Variable::Item | Variable::ItemKey(_) => local::item(analysis, read),
         variable => globals.judge(variable),
     }

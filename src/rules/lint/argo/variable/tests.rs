@@ -23,7 +23,7 @@ fn inputs_are_declared() {
         "{{ inputs.parameters.message }} {{inputs.parameters}} {{inputs.artifacts.a.path}} {{pod.name}}",
     ));
     assert_eq!(help(&script(inputs, "{{inputs.parameters.mesage}}")), "did you mean `message`?");
-    for variable in ["inputs.parameters.p", "inputs.parameters", "inputs.artifacts.a.path", "steps.a.id", "item.a"] {
+    for variable in ["inputs.parameters.p", "inputs.artifacts.a.path", "steps.a.id", "item.a"] {
         refused(&script("", &format!("{{{{{variable}}}}}")), variable);
     }
     refused(&after("template: work", "pod.name"), "pod.name");
@@ -33,7 +33,7 @@ fn inputs_are_declared() {
 #[test]
 fn what_argo_does_not_check_is_quiet() {
     let tags = "{{item}} {{retries}} {{ .Values.x }} {{outputs.x}} {{=inputs.parameters.x}} {{workflow.duration}} \
-        {{workflow.parameters.{{item}}}} {{workflow.labels.json}} {{tasks.name}} {{ oops";
+        {{workflow.parameters.{{item}}}} {{workflow.labels.json}} {{tasks.name}} {{inputs.parameters}} {{ oops";
     quiet(&script("", tags));
     quiet(&spec("volumes: [{name: a, secret: {secretName: '{{steps.a.outputs.result}}'}}]"));
     quiet(&workflow("steps: [[{name: a, template: work}]], volumes: [{name: '{{steps.z.id}}'}]"));
@@ -45,7 +45,7 @@ fn slips_in_argos_own_words_are_corrected() {
     assert_eq!(help(&after("template: work", "steps.a.output.result")), "did you mean `steps.a.outputs.result`?");
     assert_eq!(help(&after("template: work", "tasks.a.id")), "did you mean `steps.a.id`?");
     fires(&RULE, &script("", "{{input.parameters.x}} {{input.name}}"), &["warning {{input.parameters.x}}"]);
-    fires(&RULE, &script("", "{{workflow.name} x"), &["error {{workflow.name"]);
+    fires(&RULE, &script("", "{{workflow.name} x {{workflow.uid}}"), &["error {{workflow.name"]);
 }
 
 #[test]
