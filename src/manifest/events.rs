@@ -97,6 +97,11 @@ fn fault(error: &ScanError, text: &str, base: usize) -> Fault {
     let at = base + marker.byte_offset().unwrap_or_else(by_characters);
     match error.kind() {
         ErrorKind::RecursionLimitExceeded => too_deep(at),
+        // The parser points at the scalar before the tab.
+        ErrorKind::TabInPlainScalar => Fault::syntax(
+            at + text.get(at - base..).and_then(|rest| rest.find('\t')).unwrap_or(0),
+            "a tab cannot indent",
+        ),
         _ => Fault::syntax(at, error.info()),
     }
 }

@@ -70,6 +70,10 @@ fn summarise(Input { files, mut findings, mut passed_over, mut problems }: Input
         problems.extend(outcome.refusal.map(|refusal| refusal.to_string()));
         findings.extend(outcome.findings.into_iter().map(|(finding, _)| finding));
     }
+    fn file(finding: &Finding) -> Option<&str> {
+        finding.location.as_ref().map(|location| location.file.as_str())
+    }
+    findings.sort_by(|a, b| file(a).cmp(&file(b)));
     problems.iter().for_each(|problem| report::complain(problem));
     let files = files.iter().filter(|file| !file.is_background).count();
     let mut looked_at = format!("{} in {}", count(objects, "object"), count(files, "file"));

@@ -1,4 +1,12 @@
 //! `lint` and `policy`.
 
 mod argo;
+mod config;
 mod differential;
+mod fixes;
+mod formats;
+mod input;
+mod limits;
+mod policy;
+mod repository;
+mod scratch;

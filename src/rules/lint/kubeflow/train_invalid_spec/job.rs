@@ -42,18 +42,14 @@ fn check_reference(context: &Context, findings: &mut Findings) {
     let reference = context.object.spec().get("runtimeRef");
     one_of(&RULE, reference.get("apiGroup"), &["trainer.kubeflow.org"], findings);
     let is_there = |kind, name| !context.index.candidates(context.object, kind, name).is_empty();
-    match reference.get("name").str() {
-        Some("") => {
-            findings.report(reference.get("name"), "the runtime's name is empty", "name a runtime");
-        }
-        Some(name) if findings.lacks(reference, "kind") => {
-            if is_there(Kind::TrainingRuntime, name) && !is_there(Kind::ClusterTrainingRuntime, name) {
-                let headline = format!("this means the ClusterTrainingRuntime `{name}`, not the TrainingRuntime here");
-                let help = "to use that one, add `kind: TrainingRuntime`";
-                findings.report(reference.get("name"), headline, help).severity(Severity::Note);
-            }
-        }
-        _ => {}
+    let Some(name) = reference.get("name").str() else { return };
+    let only_other_kind = is_there(Kind::TrainingRuntime, name) && !is_there(Kind::ClusterTrainingRuntime, name);
+    if name.is_empty() {
+        findings.report(reference.get("name"), "the runtime's name is empty", "name a runtime");
+    } else if only_other_kind && findings.lacks(reference, "kind") {
+        let headline = format!("this means the ClusterTrainingRuntime `{name}`, not the TrainingRuntime here");
+        let help = "to use that one, add `kind: TrainingRuntime`";
+        findings.report(reference.get("name"), headline, help).severity(Severity::Note);
     }
 }
 

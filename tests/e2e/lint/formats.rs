@@ -1,0 +1,68 @@
+//! What each output format says of a finding.
+
+use serde_json::json;
+
+use super::scratch::{Repository, TEMPLATE, TRAIN_JOB};
+
+#[test]
+fn a_table_shows_the_line() {
+    let run = Repository::with(&[("job.yaml", &TRAIN_JOB.replace("é𝄞", "no"))]).lint(&["job.yaml"]).exits(1);
+    insta::assert_snapshot!(run.stdout, @r"
+    error[job-unknown-field]: `value` must be a string, not the boolean no
+      --> job.yaml:8:17
+      |
+    8 |       - {value: no, name: OMPI_MCA_plm_rsh_args}
+      |                 ^^
+      help: put it in quotes
+
+    error[reserved-env]: OMPI_MCA_plm_rsh_args is set by the MPI runtime
+      --> job.yaml:8:27
+      |
+    8 |       - {value: no, name: OMPI_MCA_plm_rsh_args}
+      |                           ^^^^^^^^^^^^^^^^^^^^^
+      the launcher would not find its workers
+      help: remove it; Trainer 2.3 and later reject such a job
+
+    Checked 1 object in 1 file: 2 errors.
+    --fix corrects 1 of them.
+    ");
+}
+
+#[test]
+fn sarif_and_github_name_files_from_the_top_of_the_repository() {
+    let repository = Repository::with(&[("my jobs/a,b:50%.yaml", TRAIN_JOB)]);
+    let lint = |format| repository.lint_from(&repository.path("my jobs"), &[".", "-o", format]).exits(1);
+
+    let sarif = lint("sarif").json();
+    let run = &sarif["runs"][0];
+    assert_eq!(
+        (&sarif["version"], &run["tool"]["driver"]["rules"][0]["id"]),
+        (&json!("2.1.0"), &json!("reserved-env"))
+    );
+    assert_eq!((&run["results"][0]["ruleId"], &run["results"][0]["level"]), (&json!("reserved-env"), &json!("error")));
+    let expected = json!({
+        "artifactLocation": {"uri": "my%20jobs/a%2Cb%3A50%25.yaml"},
+        "region": {"startLine": 8, "startColumn": 27, "endColumn": 48},
+    });
+    assert_eq!(run["results"][0]["locations"][0]["physicalLocation"], expected);
+
+    let github = lint("github").stdout;
+    let start =
+        "::error file=my jobs/a%2Cb%3A50%25.yaml,line=8,col=27,title=reserved-env::OMPI_MCA_plm_rsh_args is set";
+    assert!(github.starts_with(start) && github.lines().count() == 1, "{github}");
+}
+
+#[test]
+fn text_from_a_file_stays_text() {
+    let keys = "  \"a\\e[2J\\n::error::x\\u202e\": 1\n  serviceAccountName: 7 # \u{202e}\u{85}\n";
+    let repository = Repository::with(&[("a\u{1b}.yaml", &format!("{TEMPLATE}{keys}"))]);
+    let formats = ["table", "wide", "json", "yaml", "sarif", "github"].map(|format| vec!["-o", format]);
+    for args in formats.into_iter().chain([vec!["--diff"]]) {
+        let run = repository.lint(&[&["."], &args[..]].concat()).exits(1);
+        assert!(run.stdout.contains("serviceAccountName"), "{run}");
+        assert!(
+            !run.stdout.contains(['\u{1b}', '\u{202e}', '\u{85}']) && !run.stdout.contains("\n::error::x"),
+            "{run}"
+        );
+    }
+}
