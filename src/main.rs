@@ -1,12 +1,19 @@
 //! Arguments in, exit status out.
 
+mod apply;
 mod cli;
+mod cluster;
 mod commands;
 mod config;
+mod dump;
+mod journal;
 mod manifest;
 mod model;
+mod plan;
 mod report;
 mod rules;
+#[cfg(test)]
+mod testing;
 
 use std::process::ExitCode;
 

@@ -1,7 +1,9 @@
 //! The command line. Help, man pages and completions all come from these definitions.
 
 mod common;
+pub mod jobs;
 pub mod lint;
+pub mod writes;
 
 use clap::{Args, Parser, Subcommand};
 
@@ -21,6 +23,12 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     Lint(lint::LintArgs),
+    Inspect(jobs::InspectArgs),
+    Repair(jobs::RepairArgs),
+    Reap(jobs::ReapArgs),
+    Undo(writes::UndoArgs),
+    History(writes::HistoryArgs),
+    Snapshot(jobs::SnapshotArgs),
     Explain(ExplainArgs),
     Policy(lint::PolicyArgs),
 }

@@ -1,13 +1,23 @@
 //! One file per subcommand: wiring only.
 
+mod confirm;
+mod examination;
 mod explain;
+mod history;
+mod inspect;
 mod lint;
+mod live;
 mod policy;
+mod remedy;
+mod snapshot;
+mod undo;
 
 use anyhow::{Result, bail};
 
 use crate::cli::{Cli, Command, Format};
+use crate::cluster::block_on;
 use crate::model::finding::Severity;
+use crate::plan::Mode;
 use crate::report::Report;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,11 +40,18 @@ pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
     match (global.output, &command) {
         (Format::Sarif | Format::Github, Command::Lint(_)) => {}
         (Format::Sarif | Format::Github, _) => bail!("-o sarif and -o github are for lint only"),
+        (Format::Prometheus, Command::Inspect(_)) => {}
         (Format::Prometheus, _) => bail!("-o prometheus is for inspect only"),
         _ => {}
     }
     match command {
         Command::Lint(args) => lint::run(&args, &global),
+        Command::Inspect(args) => block_on(inspect::run(&args, &global)),
+        Command::Repair(args) => block_on(remedy::run(Mode::Repair, &args.remedy, args.wait, &global)),
+        Command::Reap(args) => block_on(remedy::run(Mode::Reap, &args.remedy, None, &global)),
+        Command::Undo(args) => block_on(undo::run(&args, &global)),
+        Command::History(args) => history::run(&args, &global),
+        Command::Snapshot(args) => block_on(snapshot::run(&args, &global)),
         Command::Explain(args) => explain::run(&args, &global),
         Command::Policy(args) => policy::run(&args, &global),
     }

@@ -6,6 +6,8 @@ use std::ops::Range;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::selection::JobId;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -122,6 +124,9 @@ pub struct Finding {
     pub caused_by: Option<Cause>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub items: Vec<Item>,
+    /// The job that it is filed under. For a pod, that is the job that the pod names.
+    #[serde(skip)]
+    pub job: Option<JobId>,
 }
 
 impl Finding {
@@ -139,6 +144,7 @@ impl Finding {
             gpus: None,
             caused_by: None,
             items: Vec::new(),
+            job: None,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Kind {
     Workflow,
     CronWorkflow,
@@ -21,6 +21,7 @@ pub enum Kind {
     ClusterTrainingRuntime,
     JobSet,
     Job,
+    #[default]
     Pod,
     Event,
     Deployment,
@@ -57,6 +58,10 @@ impl Kind {
         Self::Deployment,
     ];
 
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::JOBS.into_iter().chain(Self::OTHERS)
+    }
+
     pub fn names(self) -> Names {
         let names = |kind, group, versions, plural, short| Names { kind, group, versions, plural, short };
         let (alpha, v1): (&[&str], &[&str]) = (&["v1alpha1"], &["v1"]);
@@ -87,7 +92,7 @@ impl Kind {
     /// Goes by group and kind, since other projects have a `Workflow` or a `Job` too.
     pub fn of(api_version: &str, kind: &str) -> Option<Self> {
         let group = api_version.split_once('/').map_or("", |(group, _)| group);
-        Self::JOBS.into_iter().chain(Self::OTHERS).find(|candidate| {
+        Self::all().find(|candidate| {
             let names = candidate.names();
             names.kind == kind && names.group == group
         })
@@ -127,6 +132,12 @@ impl Kind {
 
     pub fn preferred_api_version(self) -> String {
         self.api_version(self.names().versions[0])
+    }
+
+    /// The version in `api_version`, if it is one that we understand.
+    pub fn known_version(self, api_version: &str) -> Option<&'static str> {
+        let version = api_version.rsplit('/').next()?;
+        self.names().versions.iter().copied().find(|known| *known == version)
     }
 
     pub fn is_namespaced(self) -> bool {

@@ -1,7 +1,30 @@
 //! Plain data: narrow views of Kubernetes objects, and what rules say about them.
 
+pub mod batch;
+pub mod controller;
+pub mod coverage;
+pub mod cron;
+pub mod cue;
+pub mod document;
+pub mod event;
 pub mod finding;
+pub mod identity;
+pub mod job;
 pub mod key_path;
+pub mod keys;
 pub mod kind;
+pub mod label_selector;
+pub mod meta;
+pub mod overview;
+pub mod ownership;
+pub mod pod;
+pub mod remedy;
+pub mod replica_job;
 pub mod reserved;
+pub mod selection;
+pub mod snapshot;
+pub mod suggest;
 pub mod text;
+pub mod train_job;
+pub mod view;
+pub mod workflow;

@@ -24,7 +24,7 @@ pub fn render(finding: &Finding, wide: bool) -> String {
     match &finding.location {
         Some(location @ Location { excerpt: Some(excerpt), .. }) => text += &snippet(*severity, location, excerpt),
         Some(location) => text += &format!("  --> {}\n", position(location)),
-        None if !message.headline.contains(&finding.object.to_string()) => {
+        None if !finding.object.name.is_empty() && !message.headline.contains(&finding.object.to_string()) => {
             text += &format!("  --> {}\n", printable(&finding.object.to_string()));
         }
         None => {}
@@ -36,8 +36,12 @@ pub fn render(finding: &Finding, wide: bool) -> String {
         let id = item.id.as_ref().map(|id| format!(" [{id}]")).unwrap_or_default();
         text += &format!("    - {}\n", printable(&format!("{}{id}: {}", item.name, item.detail)));
     }
-    let label = if finding.command.is_some() { "next" } else { "help" };
-    text + &format!("  {BOLD}{label}{BOLD:#}: {}\n", printable(&finding.help))
+    // A command stands on a line of its own, so that it can be pasted.
+    let advice =
+        finding.command.as_ref().and_then(|command| finding.help.strip_suffix(command)).unwrap_or(&finding.help);
+    text += &format!("  {BOLD}help{BOLD:#}: {}\n", printable(advice.trim_end()));
+    text.extend(finding.command.iter().map(|command| format!("    {}\n", printable(command))));
+    text
 }
 
 fn position(location: &Location) -> String {

@@ -1,9 +1,13 @@
 //! One file per output format.
 
+pub mod actions;
 pub mod data;
 pub mod diff;
+pub mod drawing;
 mod entry;
 mod github;
+pub mod history;
+mod overview;
 pub mod pages;
 pub mod policy;
 mod repository;
@@ -17,14 +21,30 @@ use serde::Serialize;
 
 use crate::cli::Format;
 use crate::model::finding::{Finding, Severity};
+use crate::model::overview::Overview;
+use crate::model::suggest::Suggest;
 use crate::model::text::printable;
+use crate::plan::Action;
 
 #[derive(Serialize)]
 pub struct Report {
     version: u32,
     pub findings: Vec<Finding>,
-    pub actions: Vec<()>,
+    pub actions: Vec<Action>,
     pub summary: Summary,
+    /// The run's id in the journal, where it wrote.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<String>,
+    #[serde(flatten)]
+    pub overview: Option<Overview>,
+    /// The named jobs in detail, for people.
+    #[serde(skip)]
+    pub drawings: Vec<String>,
+    #[serde(skip)]
+    pub suggest: Suggest,
+    /// Whether people are shown the actions, and not the findings.
+    #[serde(skip)]
+    is_plan: bool,
 }
 
 #[derive(Serialize)]
@@ -48,7 +68,12 @@ impl Report {
         let tally = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
         let (errors, warnings, notes) = (tally(Severity::Error), tally(Severity::Warning), tally(Severity::Note));
         let summary = Summary { objects, errors, warnings, notes, complete, passed_over: None, looked_at };
-        Self { version: 1, findings, actions: Vec::new(), summary }
+        let (actions, drawings, suggest) = Default::default();
+        Self { version: 1, findings, actions, summary, run: None, overview: None, drawings, suggest, is_plan: false }
+    }
+
+    pub fn set_actions(&mut self, actions: Vec<Action>, run: Option<String>) {
+        (self.actions, self.run, self.is_plan) = (actions, run, true);
     }
 
     pub fn print(&self, format: Format) -> Result<()> {

@@ -1,13 +1,75 @@
 //! `-o table` and `-o wide`.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
+
 use comfy_table::{Table, presets};
 
-use super::{Report, Summary, entry};
-use crate::model::text::{count, printable};
+use super::{Report, Summary, actions, entry, overview};
+use crate::model::finding::{Finding, Severity};
+use crate::model::text::{count, printable, some_of};
 
 pub fn render(report: &Report, wide: bool) -> String {
-    let mut sections: Vec<String> = report.findings.iter().map(|finding| entry::render(finding, wide)).collect();
+    if report.is_plan {
+        return plan(report, wide);
+    }
+    let overview = report.overview.as_ref();
+    let mut sections: Vec<String> = overview.and_then(overview::controllers).into_iter().collect();
+    sections.extend(report.drawings.iter().cloned());
+    sections.extend(findings(&report.findings, wide));
+    if let Some(overview) = overview.filter(|_| report.drawings.is_empty()) {
+        sections.extend(overview::jobs(overview, &report.suggest, wide).into_iter().chain(overview::gpus(overview)));
+    }
     sections.push(summary(&report.summary));
+    sections.join("\n")
+}
+
+/// Findings of one rule on the pods of one job are one entry.
+fn findings(findings: &[Finding], wide: bool) -> impl Iterator<Item = String> {
+    let alike = move |a: &Finding, b: &Finding| {
+        !wide && a.job.is_some() && (&a.job, a.rule, a.severity) == (&b.job, b.rule, b.severity)
+    };
+    findings.chunk_by(alike).map(move |group| {
+        let mut first = Cow::Borrowed(&group[0]);
+        if let [_, others @ ..] = group
+            && !others.is_empty()
+        {
+            let names = some_of(others.iter().map(|finding| &finding.object.name), 3);
+            first
+                .to_mut()
+                .message
+                .evidence
+                .push(format!("likewise {} more: {names} (-o wide lists them)", others.len()));
+        }
+        entry::render(&first, wide)
+    })
+}
+
+fn plan(report: &Report, wide: bool) -> String {
+    let Summary { looked_at, complete, .. } = &report.summary;
+    let gaps = report.findings.iter().filter(|finding| finding.job.is_none());
+    let mut sections: Vec<String> = gaps.map(|finding| entry::render(finding, wide)).collect();
+    sections.extend(Some(actions::render(&report.actions, wide)).filter(|text| !text.is_empty()));
+
+    let outcome =
+        if report.actions.is_empty() { "nothing to write".to_owned() } else { actions::tally(&report.actions) };
+    let mut closing =
+        format!("Checked {}: {outcome}{}.\n", printable(looked_at), if *complete { "" } else { " (incomplete)" });
+    let acted_on: HashSet<_> = report.actions.iter().map(|action| &action.job).collect();
+    let is_left = |finding: &&Finding| {
+        finding.severity > Severity::Note && finding.job.as_ref().is_some_and(|job| !acted_on.contains(job))
+    };
+    match report.findings.iter().filter(is_left).count() {
+        0 => {}
+        left => {
+            closing += &format!(
+                "This command has no remedy for {}; `inspect` gives the next step.\n",
+                count(left, "other finding")
+            )
+        }
+    }
+    closing.extend(report.run.iter().map(|run| format!("Recorded as run {run}.\n")));
+    sections.push(closing);
     sections.join("\n")
 }
 

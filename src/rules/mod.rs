@@ -1,5 +1,6 @@
 //! Rules are pure: objects and a clock in, findings out. Each is one file, with its page.
 
+pub mod inspect;
 pub mod lint;
 
 use serde::Serialize;
@@ -29,7 +30,7 @@ impl<Check> Rule<Check> {
 
 /// Every rule's page, by id.
 pub fn pages() -> Vec<Rule> {
-    let mut pages: Vec<Rule> = lint::pages().collect();
+    let mut pages: Vec<Rule> = lint::pages().chain(inspect::pages()).collect();
     pages.sort_by_key(|rule| rule.id);
     pages.dedup_by_key(|rule| rule.id);
     pages

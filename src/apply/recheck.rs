@@ -1,0 +1,91 @@
+//! Reads one job and its evidence again, and runs its rules again. A plan may have waited an hour at its prompt.
+
+use anyhow::{Result, bail};
+use futures_util::{StreamExt, TryStreamExt};
+use indicatif::ProgressBar;
+use jiff::Timestamp;
+
+use super::Writer;
+use crate::cluster::{Depth, gather};
+use crate::model::label_selector::LabelSelector;
+use crate::model::remedy::Absence;
+use crate::model::selection::{JobId, Selection};
+use crate::model::snapshot::Snapshot;
+use crate::model::view::{Bare, decode};
+use crate::plan::{Action, Mode, plan};
+use crate::rules::inspect::{Terms, judge};
+
+const GETS_AT_ONCE: usize = 16;
+
+/// What the plan was made by.
+pub struct Criteria {
+    pub mode: Mode,
+    pub terms: Terms,
+    pub labels: Option<LabelSelector>,
+    /// `--now`, which only a dry run may have.
+    pub fixed_now: Option<Timestamp>,
+}
+
+/// The work on one job.
+pub(super) struct JobRun<'a> {
+    pub writer: &'a Writer<'a>,
+    criteria: &'a Criteria,
+    pub id: JobId,
+    selection: Selection,
+    terms: Terms,
+    /// Whether this run has written for the job already.
+    pub has_written: bool,
+}
+
+impl<'a> JobRun<'a> {
+    pub fn new(writer: &'a Writer, criteria: &'a Criteria, id: JobId, rules: &[String]) -> Self {
+        let mut terms = criteria.terms.clone();
+        terms.filter.only = crate::rules::pages()
+            .into_iter()
+            .map(|rule| rule.id)
+            .filter(|id| rules.iter().any(|rule| rule == id))
+            .collect();
+        terms.consent.plan_confirmed = true;
+        let selection = Selection { labels: criteria.labels.clone(), ..Selection::only(&id) };
+        Self { writer, criteria, id, selection, terms, has_written: false }
+    }
+
+    pub async fn read(&self) -> Result<Snapshot> {
+        let snapshot = gather(self.writer.cluster, &self.selection, Depth::Recheck, &ProgressBar::hidden()).await?;
+        match snapshot.coverage.gaps.iter().find(|gap| gap.essential) {
+            Some(gap) => bail!("{}", gap.message),
+            None => Ok(snapshot),
+        }
+    }
+
+    /// What would be planned now.
+    pub fn replan(&self, snapshot: &Snapshot) -> Vec<Action> {
+        let now = self.criteria.fixed_now.or(snapshot.taken_at).unwrap_or(self.terms.now);
+        plan(&judge(snapshot, &self.selection, &Terms { now, ..self.terms.clone() }).verdicts, self.criteria.mode)
+    }
+
+    /// Those of the objects that a direct GET finds after all.
+    pub async fn found<'b>(&self, absences: impl IntoIterator<Item = &'b Absence>) -> Result<Vec<&'b Absence>> {
+        let distinct: std::collections::BTreeSet<&Absence> = absences.into_iter().collect();
+        let checks = futures_util::stream::iter(distinct).map(async |absence| {
+            let found = self.writer.cluster.get(absence.kind, &self.id.namespace, &absence.name).await?;
+            let is_it = |json: &str| {
+                absence
+                    .uid
+                    .as_ref()
+                    .is_none_or(|uid| decode::<Bare>(json).ok().is_none_or(|bare| bare.meta.has_uid(uid)))
+            };
+            anyhow::Ok(found.filter(|(_, json)| is_it(json)).map(|_| absence))
+        });
+        Ok(checks.buffered(GETS_AT_ONCE).try_collect::<Vec<_>>().await?.into_iter().flatten().collect())
+    }
+}
+
+/// Why a confirmed action has no planned match now.
+pub(super) fn why_not(fresh: Option<&Action>) -> String {
+    match fresh {
+        Some(withheld) if !withheld.is_planned() => withheld.reason.clone(),
+        Some(_) => "the patch that must come before it was not made".to_owned(),
+        None => "it or its job has changed, and the rule no longer calls for this".to_owned(),
+    }
+}

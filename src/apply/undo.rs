@@ -1,0 +1,131 @@
+//! Reverts a run's patches, the last first, where the object has not moved on.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Context, Result};
+
+use super::writer::Sent;
+use super::{Tries, Writer};
+use crate::cluster::Cluster;
+use crate::journal::{Entry, Intent, Run};
+use crate::model::document::{Change, Document};
+use crate::model::remedy::Verb;
+use crate::plan::{Action, Outcome};
+
+/// An action for each write of the run that may have been made, with the entry that it reverts.
+pub struct Reversal<'a> {
+    pub actions: Vec<Action>,
+    intents: Vec<&'a Intent>,
+}
+
+pub async fn plan<'a>(cluster: &Cluster, run: &'a Run, force: bool) -> Reversal<'a> {
+    let mut made: Vec<&Intent> =
+        run.writes.iter().rev().filter(|entry| entry.may_be_applied()).map(|Entry { intent, .. }| intent).collect();
+    made.sort_by_key(|intent| &intent.job);
+    // A write that was tried again stands in the journal twice.
+    made.dedup_by(|a, b| a.target.uid == b.target.uid && a.changes == b.changes);
+
+    // Each object as it will be once the later patches are undone.
+    let mut documents: HashMap<&str, Document> = HashMap::new();
+    let mut blocked = HashSet::new();
+    let mut actions = Vec::new();
+    for intent in &made {
+        let mut action =
+            Action::new(intent.verb, intent.target.clone(), intent.rule.clone(), intent.job.clone(), describe(intent));
+        if let Some(why) = irreversible(intent) {
+            action.excuse(why);
+        } else if blocked.contains(&intent.job) {
+            action.settle(Outcome::Skipped, "a later patch for its job stays");
+        } else {
+            let document = match documents.remove(intent.target.uid.as_str()) {
+                Some(document) => Ok(Some(document)),
+                None => read(cluster, intent).await,
+            };
+            if let Some((document, changes)) = assess(&mut action, intent, document, force) {
+                documents.insert(&intent.target.uid, document.with(&changes));
+            } else if !action.excused {
+                blocked.insert(&intent.job);
+            }
+        }
+        actions.push(action);
+    }
+    Reversal { actions, intents: made }
+}
+
+pub async fn apply(writer: &Writer<'_>, reversal: &mut Reversal<'_>, force: bool) {
+    let mut blocked = HashSet::new();
+    // In a dry run an object stays as it is, so only its last patch can be checked.
+    let mut checked = HashSet::new();
+    for (action, intent) in reversal.actions.iter_mut().zip(&reversal.intents).filter(|(action, _)| action.is_planned())
+    {
+        if blocked.contains(&intent.job) {
+            action.settle(Outcome::Skipped, "a later patch for its job stays");
+        } else if checked.insert(&intent.target.uid) || !writer.is_dry_run() {
+            revert(writer, action, intent, force).await;
+        }
+        if matches!(action.outcome, Outcome::Failed | Outcome::Skipped) && !action.excused {
+            blocked.insert(&intent.job);
+        }
+        writer.progress.inc(1);
+    }
+    writer.progress.finish_and_clear();
+}
+
+async fn revert(writer: &Writer<'_>, action: &mut Action, intent: &Intent, force: bool) {
+    let mut tries = Tries::default();
+    while let Some((document, changes)) = assess(action, intent, read(writer.cluster, intent).await, force) {
+        let Sent::Setback(setback) = writer.patch(action, &document, changes).await else { return };
+        if !tries.allow_another(action, setback).await {
+            return;
+        }
+    }
+}
+
+async fn read(cluster: &Cluster, Intent { target, .. }: &Intent) -> Result<Option<Document>> {
+    let kind = target.kind().context("its kind is not one of ours")?;
+    let found = cluster.get(kind, &target.object.namespace, &target.object.name).await?;
+    Ok(found.map(|(_, json)| Document::parse(&json)).transpose()?.filter(|document| document.uid() == target.uid))
+}
+
+/// The changes that revert the patch. Where there are none to make, the action is settled instead.
+fn assess(
+    action: &mut Action,
+    intent: &Intent,
+    document: Result<Option<Document>>,
+    force: bool,
+) -> Option<(Document, Vec<Change>)> {
+    let reversed: Vec<Change> = intent.changes.iter().map(Change::reversed).collect();
+    match document {
+        Err(error) => action.settle(Outcome::Failed, format!("{error:#}")),
+        Ok(None) => action.settle(Outcome::Skipped, "it is gone"),
+        Ok(Some(document)) if document.has(&reversed) => action.excuse("it has its old values already"),
+        Ok(Some(document)) if !document.has(&intent.changes) || Some(document.progress()) != intent.progress_after => {
+            action.settle(Outcome::Skipped, "it has moved on since the patch");
+        }
+        Ok(Some(_)) if touches(intent, "completionTime") && !force => {
+            action.settle(
+                Outcome::Skipped,
+                "clearing completionTime makes the operator restart the job's workers; --force does it all the same",
+            );
+        }
+        Ok(Some(document)) => return Some((document, reversed)),
+    }
+    None
+}
+
+fn touches(intent: &Intent, field: &str) -> bool {
+    intent.changes.iter().any(|change| change.path.get(1).is_some_and(|key| key == field))
+}
+
+fn irreversible(intent: &Intent) -> Option<&'static str> {
+    match intent.verb {
+        Verb::Delete => Some("a delete cannot be undone"),
+        Verb::Patch => touches(intent, "finalizers").then_some("the removal of a finalizer cannot be undone"),
+    }
+}
+
+fn describe(intent: &Intent) -> String {
+    let fields = crate::model::text::some_of(intent.changes.iter().map(|change| change.path.join(".")), 3);
+    let sequel = if touches(intent, "completionTime") { "; the operator will restart the job's workers" } else { "" };
+    format!("restores {fields}{sequel}")
+}

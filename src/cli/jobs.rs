@@ -1,0 +1,116 @@
+//! Flags of the commands that read jobs: `inspect`, `repair`, `reap` and `snapshot`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use jiff::Timestamp;
+
+use super::RuleArgs;
+use super::common::duration;
+use super::writes::WriteArgs;
+
+#[derive(Args)]
+pub struct JobArgs {
+    /// The jobs, as for kubectl: wf, cwf, mpijob, trainjob, pytorchjob or tfjob; default all
+    #[arg(value_name = "TYPE[/NAME]")]
+    pub jobs: Vec<String>,
+    /// Read a file, a folder or - in place of the cluster; repeatable
+    #[arg(short, long = "filename", value_name = "PATH")]
+    pub files: Vec<PathBuf>,
+    /// How long a state must have lasted to count as stuck
+    #[arg(long, default_value = "5m", value_name = "DURATION", value_parser = duration)]
+    pub grace: Duration,
+    /// The time to judge by, in place of the server's or the snapshot's; refused on a run that would write
+    #[arg(long, value_name = "RFC3339")]
+    pub now: Option<Timestamp>,
+    #[command(flatten)]
+    pub rules: RuleArgs,
+}
+
+/// Report what is stuck or leaking, and why
+#[derive(Args)]
+#[command(after_help = "Examples:
+  kubectl jobdoctor inspect -A                  every namespace, the worst first
+  kubectl jobdoctor inspect wf/nightly -n ml    the nodes that block one workflow
+  kubectl jobdoctor inspect -f snapshot.json    no cluster needed")]
+pub struct InspectArgs {
+    #[command(flatten)]
+    pub jobs: JobArgs,
+}
+
+#[derive(Args)]
+pub struct RemedyArgs {
+    #[command(flatten)]
+    pub jobs: JobArgs,
+    /// Finish a named, evicted MPIJob even though its launcher still runs
+    #[arg(long)]
+    pub even_if_running: bool,
+    /// For reap: also the live pods of finished jobs whose cleanPodPolicy is unset
+    #[arg(long)]
+    pub include_kept: bool,
+    /// For reap: also pods with a job's labels and no owner
+    #[arg(long)]
+    pub include_unowned: bool,
+    #[command(flatten)]
+    pub write: WriteArgs,
+    /// Apply at most the planned actions of this saved `-o json` dry run
+    #[arg(long, value_name = "FILE", conflicts_with = "files")]
+    pub plan: Option<PathBuf>,
+    /// Refuse a plan that deletes more pods, counting those that a patch makes a controller delete
+    #[arg(long, default_value_t = 100, value_name = "N")]
+    pub max_deletes: usize,
+    /// Refuse a plan with more patches
+    #[arg(long, default_value_t = 50, value_name = "N")]
+    pub max_patches: usize,
+    /// Do not refuse a larger plan: take whole jobs, the oldest first, while they fit
+    #[arg(long)]
+    pub up_to_cap: bool,
+}
+
+/// Patch status so that a stuck job's own controller can finish it
+#[derive(Args)]
+#[command(after_help = "Examples:
+  kubectl jobdoctor repair mpijob/bert -n ml                 show the plan, then ask
+  kubectl jobdoctor repair wf/nightly --yes --wait=2m        and see that it worked
+  kubectl jobdoctor repair --dry-run=client -o json > plan.json
+  kubectl jobdoctor repair --plan plan.json --yes            only what was reviewed")]
+pub struct RepairArgs {
+    #[command(flatten)]
+    pub remedy: RemedyArgs,
+    /// Watch this long for what the plan says will follow, and exit with 1 if a job has not moved
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    pub wait: Option<Duration>,
+}
+
+/// Delete leaked and orphaned pods
+#[derive(Args)]
+#[command(after_help = "Examples:
+  kubectl jobdoctor reap -A --dry-run=client             what would go
+  kubectl jobdoctor reap pytorchjob/ddp --include-kept   also what an unset policy keeps
+  kubectl jobdoctor reap -A --yes --up-to-cap            unattended")]
+pub struct ReapArgs {
+    #[command(flatten)]
+    pub remedy: RemedyArgs,
+}
+
+/// Write a redacted file on which `inspect -f` gives the same findings
+///
+/// The file has only the fields that rules read. It has no env values, args, scripts, parameter values, outputs,
+/// image names, or other tools' labels and annotations. Loop items in node names are replaced.
+///
+/// What remains: the names of namespaces, jobs, tasks, templates, outputs that a task waits for in vain, locks, pods,
+/// containers and machines; uids, times, phases, finalizers, GPU counts and controller versions; and the messages of
+/// nodes, conditions and Warning events. A message can quote anything, so read the file or pass --drop-messages.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  kubectl jobdoctor snapshot wf/nightly -n ml > snapshot.json
+  kubectl jobdoctor snapshot -n ml --drop-messages -o yaml")]
+pub struct SnapshotArgs {
+    /// The jobs, as for kubectl; default all
+    #[arg(value_name = "TYPE[/NAME]")]
+    pub jobs: Vec<String>,
+    /// Keep of each message only the fixed phrase that a rule looks for, such as "exceeded quota"
+    #[arg(long, alias = "no-messages")]
+    pub drop_messages: bool,
+}

@@ -1,0 +1,73 @@
+//! Which kinds the cluster serves. Asking for the kind itself would not tell: without rights, the answer is 403 either way.
+
+use std::collections::{BTreeMap, HashSet};
+
+use futures_util::future::join_all;
+use serde::Deserialize;
+
+use super::Cluster;
+use super::error::{Cause, Error};
+use super::transport::{Request, group_path};
+use crate::model::kind::Kind;
+
+#[derive(Deserialize)]
+struct ResourceList {
+    resources: Vec<Resource>,
+}
+
+#[derive(Deserialize)]
+struct Resource {
+    name: String,
+}
+
+impl Cluster {
+    /// The version in which the kind is served, or `None` where its CRD is not installed.
+    pub async fn served(&self, kind: Kind) -> Result<Option<&'static str>, Error> {
+        if matches!(kind, Kind::Pod | Kind::Job | Kind::Event | Kind::Deployment) {
+            return Ok(Some(kind.names().versions[0]));
+        }
+        if let Some(known) = self.served.borrow().get(&kind) {
+            return Ok(*known);
+        }
+        self.discover(&[kind]).await.pop().map_or(Ok(()), |(_, error)| Err(error))?;
+        Ok(self.served.borrow().get(&kind).copied().flatten())
+    }
+
+    /// Looks several kinds up at once, and returns those that it could not.
+    pub(super) async fn discover(&self, kinds: &[Kind]) -> Vec<(Kind, Error)> {
+        let unknown: Vec<Kind> =
+            kinds.iter().copied().filter(|kind| !self.served.borrow().contains_key(kind)).collect();
+        let paths =
+            unknown.iter().flat_map(|kind| kind.names().versions.iter().map(|version| group_path(*kind, version)));
+        let asked =
+            paths.collect::<HashSet<_>>().into_iter().map(async |path| (path.clone(), self.resources(path).await));
+        let answers: BTreeMap<_, _> = join_all(asked).await.into_iter().collect();
+
+        let groups: HashSet<&str> = unknown.iter().map(|kind| kind.names().group).collect();
+        let mut failures = Vec::new();
+        for kind in Kind::all().filter(|kind| groups.contains(kind.names().group)) {
+            let version =
+                kind.names().versions.iter().find_map(|version| match answers.get(&group_path(kind, version)) {
+                    Some(Ok(names)) => names.contains(kind.names().plural).then_some(Ok(Some(*version))),
+                    Some(Err(error)) => Some(Err(Some(error.clone()))),
+                    None => Some(Err(None)),
+                });
+            match version.unwrap_or(Ok(None)) {
+                Ok(version) => _ = self.served.borrow_mut().insert(kind, version),
+                Err(error) => failures.extend(error.filter(|_| unknown.contains(&kind)).map(|error| (kind, error))),
+            }
+        }
+        failures
+    }
+
+    async fn resources(&self, path: String) -> Result<HashSet<String>, Error> {
+        let request = Request::get(path, format!("ask {} which kinds it serves", self.identity.server));
+        let body = match self.send(&request).await {
+            Err(error) if error.code() == Some(404) => return Ok(HashSet::new()),
+            answer => answer?,
+        };
+        let list: ResourceList = serde_json::from_str(&body)
+            .map_err(|error| Error { attempted: request.attempted, cause: Cause::Garbled(error.to_string()) })?;
+        Ok(list.resources.into_iter().map(|resource| resource.name).collect())
+    }
+}

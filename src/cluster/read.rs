@@ -1,0 +1,121 @@
+//! Lists in pages, and single objects.
+
+use http::Method;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::Cluster;
+use super::error::{Cause, Error};
+use super::transport::{Address, Request};
+use crate::model::kind::Kind;
+use crate::model::snapshot::Provenance;
+
+/// A page's size follows the size of its objects, which run from 1 KiB to over 1 MiB.
+const PAGE_BYTES: usize = 2 << 20;
+const MOST_IN_A_PAGE: usize = 500;
+const LEAST_IN_A_PAGE: usize = 10;
+const MOST_RESTARTS: usize = 2;
+const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+
+#[derive(Clone, Default)]
+pub struct Query {
+    pub labels: Option<String>,
+    pub fields: Vec<(&'static str, String)>,
+    pub metadata_only: bool,
+}
+
+impl Query {
+    pub fn labelled(selector: impl Into<String>) -> Self {
+        Self { labels: Some(selector.into()), ..Self::default() }
+    }
+
+    pub fn named(name: &str) -> Self {
+        Self::default().field("metadata.name", name)
+    }
+
+    pub fn field(mut self, field: &'static str, value: &str) -> Self {
+        self.fields.push((field, value.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\=")));
+        self
+    }
+
+    pub fn metadata_only(self) -> Self {
+        Self { metadata_only: true, ..self }
+    }
+}
+
+#[derive(Deserialize)]
+struct Page<'a> {
+    metadata: PageMeta,
+    /// Required, so that an answer that is no list cannot pass for an empty one.
+    #[serde(borrow, deserialize_with = "Option::deserialize")]
+    items: Option<Vec<&'a RawValue>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct PageMeta {
+    #[serde(rename = "continue")]
+    next: String,
+}
+
+impl Cluster {
+    /// Hands over each object's JSON, a page at a time. After an expired continue token, some come twice.
+    /// A kind that is not installed has none.
+    pub async fn list(
+        &self,
+        kind: Kind,
+        namespace: Option<&str>,
+        query: &Query,
+        mut receive: impl FnMut(Provenance, &str),
+    ) -> Result<(), Error> {
+        let Some(version) = self.served(kind).await? else { return Ok(()) };
+        let mut limit = if kind == Kind::Workflow && !query.metadata_only { LEAST_IN_A_PAGE } else { MOST_IN_A_PAGE };
+        let (mut token, mut restarts) = (String::new(), 0);
+        loop {
+            let mut request =
+                Request::to(Method::GET, "list", Address { kind, version, namespace, name: None, status: false });
+            let fields: Vec<String> = query.fields.iter().map(|(field, value)| format!("{field}={value}")).collect();
+            let labels = query.labels.clone().unwrap_or_default();
+            let parameters = [
+                ("limit", limit.to_string()),
+                ("labelSelector", labels),
+                ("fieldSelector", fields.join(",")),
+                ("continue", token.clone()),
+            ];
+            request.query.extend(parameters.into_iter().filter(|(_, value)| !value.is_empty()));
+            if query.metadata_only {
+                request.accept = METADATA_ONLY;
+            }
+            let body = match self.send(&request).await {
+                // The token that comes with a 410 would give a list with holes in it.
+                Err(error) if error.code() == Some(410) && restarts < MOST_RESTARTS => {
+                    (token, restarts) = (String::new(), restarts + 1);
+                    continue;
+                }
+                answer => answer?,
+            };
+            let garbled = |cause: String| Error { attempted: request.attempted.clone(), cause: Cause::Garbled(cause) };
+            let page: Page = serde_json::from_str(&body).map_err(|error| garbled(error.to_string()))?;
+            let items = page.items.unwrap_or_default();
+            items.iter().for_each(|item| receive(Provenance { kind, version, origin: None }, item.get()));
+            match page.metadata.next {
+                next if next.is_empty() => return Ok(()),
+                next if next == token => return Err(garbled("its continue token does not advance".to_owned())),
+                next => token = next,
+            }
+            // At most fourfold, since small objects may be followed by large ones.
+            limit =
+                (PAGE_BYTES * items.len().max(1) / body.len()).min(limit * 4).clamp(LEAST_IN_A_PAGE, MOST_IN_A_PAGE);
+        }
+    }
+
+    /// `None` only where the API server says that there is no such object.
+    pub async fn get(&self, kind: Kind, namespace: &str, name: &str) -> Result<Option<(Provenance, String)>, Error> {
+        let Some(version) = self.served(kind).await? else { return Ok(None) };
+        let address = Address { kind, version, namespace: Some(namespace), name: Some(name), status: false };
+        match self.send(&Request::to(Method::GET, "get", address)).await {
+            Err(error) if error.is_not_found() => Ok(None),
+            answer => Ok(Some((Provenance { kind, version, origin: None }, answer?))),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! `repair` and `reap`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::examination::{self, examine};
+use super::{Exit, confirm, live};
+use crate::apply::{self, Criteria};
+use crate::cli::GlobalArgs;
+use crate::cli::jobs::RemedyArgs;
+use crate::cli::writes::DryRun;
+use crate::cluster::{Cluster, Depth};
+use crate::manifest::{input, limits};
+use crate::model::selection::Selection;
+use crate::model::text::{count, printable};
+use crate::plan::{self, Action, Caps, Mode};
+use crate::report::{self, Report};
+use crate::rules::inspect::{Consent, Terms};
+
+/// A plan, and what it was made from.
+struct Proposal {
+    cluster: Option<Cluster>,
+    terms: Terms,
+    actions: Vec<Action>,
+    report: Report,
+    exit: Exit,
+}
+
+pub async fn run(mode: Mode, args: &RemedyArgs, wait: Option<Duration>, global: &GlobalArgs) -> Result<Exit> {
+    let selection = live::selection(&examination::split_words(&args.jobs).1, &global.cluster)?;
+    check_usage(args, &selection)?;
+    let RemedyArgs { even_if_running, include_kept, include_unowned, .. } = *args;
+    let consent = Consent { even_if_running, include_kept, include_unowned, plan_confirmed: false };
+    let Proposal { cluster, terms, mut actions, mut report, mut exit } = match &args.plan {
+        Some(file) => {
+            saved(file, mode, &selection, examination::terms(&args.jobs, global, consent, None), global).await?
+        }
+        None => {
+            let examination = examine(&args.jobs, global, consent, Depth::Plan).await?;
+            let (actions, report, exit) =
+                (plan::plan(&examination.verdicts, mode), examination.report(), examination.exit());
+            Proposal { cluster: examination.cluster, terms: examination.terms, actions, report, exit }
+        }
+    };
+    let is_dry = cluster.is_none() || args.write.dry_run != DryRun::None;
+    let mut writer = None;
+    if let Some(cluster) = cluster.as_ref().filter(|_| args.write.dry_run != DryRun::Client) {
+        apply::refuse_forbidden(cluster, &mut actions).await;
+    }
+    if !within_caps(args, &mut actions, is_dry) {
+        exit = Exit::Incomplete;
+    } else if let Some(cluster) = &cluster {
+        writer = confirm::writer_for(cluster, &actions, &args.write, global.output, (mode.name(), None))?;
+    }
+    if let Some(writer) = &writer {
+        apply::apply(
+            writer,
+            &Criteria { mode, terms, labels: selection.labels, fixed_now: args.jobs.now },
+            &mut actions,
+        )
+        .await;
+    }
+    report.set_actions(actions, writer.as_ref().and_then(|writer| writer.run()));
+    report.print(global.output)?;
+    exit = exit.max(confirm::conclude(&report.actions, is_dry, writer.as_ref()));
+
+    if let Some((writer, limit)) = writer.as_ref().zip(wait) {
+        for waited in apply::wait(writer, &report.actions, limit).await? {
+            report::tell(&format!("{}\n", printable(&format!("{} {}", waited.job, waited.state))));
+            exit = exit.max(if waited.moved { Exit::Clean } else { Exit::WorkRemains });
+        }
+    }
+    Ok(exit)
+}
+
+fn check_usage(args: &RemedyArgs, selection: &Selection) -> Result<()> {
+    let (on_files, dry_run) = (!args.jobs.files.is_empty(), args.write.dry_run);
+    ensure!(!on_files || !args.write.yes, "-f never contacts a cluster, so --yes has nothing to apply");
+    ensure!(
+        !on_files || dry_run != DryRun::Server,
+        "-f never contacts a cluster, so it cannot go with --dry-run=server"
+    );
+    ensure!(
+        args.jobs.now.is_none() || on_files || dry_run != DryRun::None,
+        "--now is refused on a run that would write; add --dry-run=client"
+    );
+    ensure!(
+        !args.even_if_running || selection.is_by_name(),
+        "--even-if-running needs the job's name, as in mpijob/NAME"
+    );
+    Ok(())
+}
+
+/// A dry run is only warned, so that a large plan can still be reviewed.
+fn within_caps(args: &RemedyArgs, actions: &mut [Action], is_dry: bool) -> bool {
+    let caps = Caps { deletes: args.max_deletes, patches: args.max_patches };
+    if args.up_to_cap {
+        caps.trim(actions);
+    }
+    let Some(objection) = caps.objection(actions) else { return true };
+    let way_out = "raise that, select fewer jobs, or pass --up-to-cap";
+    if is_dry {
+        report::tell(&format!("A real run would be refused: {objection}; {way_out}.\n"));
+    } else {
+        report::complain(&format!("nothing was written: {objection}; {way_out}"));
+    }
+    is_dry
+}
+
+async fn saved(file: &Path, mode: Mode, selection: &Selection, terms: Terms, global: &GlobalArgs) -> Result<Proposal> {
+    let source = input::read(file, limits::DUMP_BYTES)?;
+    let mut actions =
+        plan::from_saved(&source.text, mode).with_context(|| format!("cannot use the plan {}", source.name))?;
+    actions.retain(|action| selection.fits(&action.job) && terms.filter.allows(&action.rule));
+    let report =
+        Report::new(Vec::new(), actions.len(), true, format!("{} in {}", count(actions.len(), "action"), source.name));
+    Ok(Proposal { cluster: Some(live::connect(&global.cluster).await?), terms, actions, report, exit: Exit::Clean })
+}

@@ -1,0 +1,9 @@
+//! Jobs and their pods in files: reading any dump for `-f`, and writing a snapshot.
+
+mod header;
+mod load;
+mod redact;
+mod save;
+
+pub use load::load;
+pub use save::save;

@@ -1,0 +1,304 @@
+//! Pods, and the GPUs that they hold.
+
+use std::collections::BTreeMap;
+
+use compact_str::CompactString;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::keys;
+use super::meta::{Conditions, Meta};
+use super::view::View;
+use super::workflow::node_id;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Pod {
+    #[serde(rename = "metadata")]
+    pub meta: Meta,
+    pub spec: PodSpec,
+    pub status: PodStatus,
+    derived: Derived,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PodSpec {
+    pub node_name: String,
+    pub termination_grace_period_seconds: Option<u32>,
+    #[serde(skip_serializing)]
+    containers: Vec<Container>,
+    #[serde(skip_serializing)]
+    init_containers: Vec<Container>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Derived {
+    gpus: u32,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Container {
+    resources: Resources,
+    restart_policy: CompactString,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Resources {
+    limits: BTreeMap<CompactString, Value>,
+    requests: BTreeMap<CompactString, Value>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PodStatus {
+    pub phase: CompactString,
+    pub reason: CompactString,
+    pub message: String,
+    pub start_time: Option<Timestamp>,
+    pub conditions: Conditions,
+    container_statuses: Vec<ContainerStatus>,
+    init_container_statuses: Vec<ContainerStatus>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ContainerStatus {
+    pub name: CompactString,
+    pub restart_count: u32,
+    pub state: ContainerState,
+    pub last_state: ContainerState,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ContainerState {
+    pub waiting: Option<Box<Waiting>>,
+    pub running: Option<Running>,
+    pub terminated: Option<Box<Terminated>>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Waiting {
+    pub reason: CompactString,
+    pub message: String,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Running {}
+
+/// The termination message is the container's own output, so it is never read.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Terminated {
+    pub reason: CompactString,
+    pub exit_code: i64,
+    pub finished_at: Option<Timestamp>,
+}
+
+impl View for Pod {
+    fn meta(&self) -> &Meta {
+        &self.meta
+    }
+
+    fn meta_mut(&mut self) -> &mut Meta {
+        &mut self.meta
+    }
+
+    fn narrow(&mut self) {
+        let (containers, inits) =
+            (std::mem::take(&mut self.spec.containers), std::mem::take(&mut self.spec.init_containers));
+        self.derived.gpus = self.derived.gpus.max(requested_gpus(&containers, &inits));
+        let meta = &mut self.meta;
+        if let (None, Some(name)) = (meta.annotations.get(keys::NODE_ID), meta.annotations.get(keys::NODE_NAME)) {
+            let owner = meta.controller().map(|owner| owner.name.as_str());
+            let id = node_id(meta.labels.get(keys::WORKFLOW).or(owner).unwrap_or_default(), name);
+            meta.annotations.add(keys::NODE_ID, id);
+        }
+        let status = &mut self.status;
+        status.conditions.0.retain(|condition| match condition.name.as_str() {
+            "PodScheduled" | "Ready" => condition.status != "True",
+            name => name == "DisruptionTarget",
+        });
+        status.conditions.0.shrink_to_fit();
+        status.container_statuses.shrink_to_fit();
+        status.init_container_statuses.shrink_to_fit();
+    }
+}
+
+impl Pod {
+    /// A pod whose spec or status cannot be read: it exists, in no phase that we know.
+    pub fn with_only(meta: Meta) -> Self {
+        Self { meta, ..Self::default() }
+    }
+
+    /// Pending or Running, and not being deleted.
+    pub fn is_live(&self) -> bool {
+        self.is_unfinished() && !self.meta.is_terminating()
+    }
+
+    pub fn is_unfinished(&self) -> bool {
+        matches!(self.status.phase.as_str(), "Pending" | "Running")
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.status.phase == "Running" && !self.meta.is_terminating()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(self.status.phase.as_str(), "Succeeded" | "Failed")
+    }
+
+    /// Neither running smoothly nor done.
+    pub fn is_unwell(&self) -> bool {
+        let is_smooth = self.is_running() && self.state() == "Running" && self.status.conditions.0.is_empty();
+        self.meta.is_terminating() || !(is_smooth || self.status.phase == "Succeeded")
+    }
+
+    pub fn is_evicted(&self) -> bool {
+        self.status.phase == "Failed" && self.status.reason == "Evicted"
+    }
+
+    /// A pod that has ended, or has no machine yet, holds none.
+    pub fn gpus_held(&self) -> u64 {
+        let placed = self.status.phase == "Running" || !self.spec.node_name.is_empty();
+        if placed && !self.is_finished() { self.derived.gpus.into() } else { 0 }
+    }
+
+    pub fn containers(&self) -> impl Iterator<Item = &ContainerStatus> {
+        self.status.init_container_statuses.iter().chain(&self.status.container_statuses)
+    }
+
+    pub fn started_at(&self) -> Option<Timestamp> {
+        self.status.start_time.or(self.meta.creation_timestamp)
+    }
+
+    /// The last thing that its status dates. A pod does not record when it ended.
+    pub fn last_changed(&self) -> Option<Timestamp> {
+        let endings = self.containers().filter_map(|container| container.state.terminated.as_ref()?.finished_at);
+        endings
+            .chain(self.status.conditions.0.iter().filter_map(|condition| condition.since()))
+            .max()
+            .or(self.started_at())
+    }
+
+    pub fn node_id(&self) -> Option<&str> {
+        self.meta.annotations.get(keys::NODE_ID)
+    }
+
+    pub fn is_argo_component(&self, component: &str) -> bool {
+        self.meta.labels.get(keys::COMPONENT) == Some(component)
+    }
+
+    /// `launcher`, `worker`, `ps` and so on.
+    pub fn role(&self) -> &str {
+        let keys = [keys::REPLICA_TYPE, keys::JOB_ROLE, keys::REPLICATED_JOB];
+        keys.iter().find_map(|key| self.meta.labels.get(key)).unwrap_or("pod")
+    }
+
+    /// Much as kubectl's STATUS column.
+    pub fn state(&self) -> &str {
+        let container_reason =
+            |container: &'_ ContainerStatus| container.state.reason().is_some_and(|reason| reason != "Completed");
+        if self.meta.is_terminating() {
+            "Terminating"
+        } else if !self.status.reason.is_empty() {
+            &self.status.reason
+        } else {
+            let troubled = self.containers().find(|container| container_reason(container));
+            troubled.and_then(|container| container.state.reason()).unwrap_or(&self.status.phase)
+        }
+    }
+}
+
+impl ContainerState {
+    pub fn reason(&self) -> Option<&str> {
+        let waiting = self.waiting.as_ref().map(|waiting| waiting.reason.as_str());
+        waiting.or(self.terminated.as_ref().map(|ended| ended.reason.as_str())).filter(|reason| !reason.is_empty())
+    }
+}
+
+/// The pods, and their GPUs, that take up room in the cluster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Held {
+    pub pods: usize,
+    pub gpus: u64,
+}
+
+impl Held {
+    pub fn by<'a>(pods: impl IntoIterator<Item = &'a Pod>) -> Self {
+        let unfinished = pods.into_iter().filter(|pod| pod.is_unfinished());
+        unfinished.fold(Self::default(), |held, pod| Self { pods: held.pods + 1, gpus: held.gpus + pod.gpus_held() })
+    }
+}
+
+/// As the scheduler counts: init containers run one at a time, but sidecars stay.
+fn requested_gpus(containers: &[Container], inits: &[Container]) -> u32 {
+    let sidecars = inits.iter().filter(|init| init.restart_policy == "Always");
+    let together = containers.iter().chain(sidecars).map(Container::gpus).fold(0, u32::saturating_add);
+    inits.iter().map(Container::gpus).fold(together, u32::max)
+}
+
+impl Container {
+    fn gpus(&self) -> u32 {
+        let Resources { limits, requests } = &self.resources;
+        let asked = limits.iter().chain(requests.iter().filter(|(name, _)| !limits.contains_key(*name)));
+        let amounts = asked.filter(|(name, _)| counts_gpus(name)).filter_map(|(_, amount)| match amount {
+            Value::String(text) => text.parse().ok(),
+            number => number.as_f64(),
+        });
+        amounts.sum::<f64>() as u32
+    }
+}
+
+/// Whether a resource counts devices or slices, and not their memory or cores.
+fn counts_gpus(resource: &str) -> bool {
+    match resource.split_once('/') {
+        Some(("gpu.intel.com", name)) => matches!(name, "i915" | "xe"),
+        Some((_, name)) => {
+            matches!(name, "gpu" | "vgpu" | "pgpu" | "nvidia-gpu" | "gpu-count" | "vgpu-number" | "gaudi")
+                || name.starts_with("mig-")
+                || name.starts_with("gpu.shared")
+        }
+        None => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn gpus(spec: Value, phase: &str) -> u64 {
+        let mut pod: Pod = serde_json::from_value(json!({"spec": spec, "status": {"phase": phase}})).unwrap();
+        pod.narrow();
+        pod.gpus_held()
+    }
+
+    #[test]
+    fn gpus_of_any_vendor_count_but_their_memory_does_not() {
+        let limits = json!({"amd.com/gpu": 1, "nvidia.com/mig-1g.5gb": "2", "gpu.intel.com/i915": "4", "nvidia.com/gpumem": "3000", "cpu": 9});
+        let spec = json!({"containers": [{"resources": {"limits": limits, "requests": {"amd.com/gpu": 1}}}]});
+        assert_eq!(gpus(spec, "Running"), 7);
+    }
+
+    #[test]
+    fn an_init_container_shares_its_gpus_and_a_sidecar_adds_its_own() {
+        let with = |count: u32, policy: &str| json!({"restartPolicy": policy, "resources": {"limits": {"nvidia.com/gpu": count}}});
+        assert_eq!(gpus(json!({"containers": [with(2, "")], "initContainers": [with(2, "")]}), "Running"), 2);
+        assert_eq!(gpus(json!({"containers": [with(2, "")], "initContainers": [with(1, "Always")]}), "Running"), 3);
+    }
+
+    #[test]
+    fn only_a_placed_unfinished_pod_holds_gpus() {
+        let spec =
+            |node: &str| json!({"nodeName": node, "containers": [{"resources": {"limits": {"nvidia.com/gpu": "8"}}}]});
+        assert_eq!([gpus(spec(""), "Pending"), gpus(spec("a"), "Pending"), gpus(spec("a"), "Failed")], [0, 8, 0]);
+    }
+}

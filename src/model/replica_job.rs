@@ -1,0 +1,185 @@
+//! Kubeflow's jobs that are made of replica sets: MPIJob (v2beta1 and v1), PyTorchJob and TFJob.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::job::{Fate, Job, Stage};
+use super::kind::Kind;
+use super::meta::{Condition, Conditions, Meta};
+use super::pod::Pod;
+use super::view::View;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ReplicaJob {
+    #[serde(rename = "metadata")]
+    pub meta: Meta,
+    pub spec: Spec,
+    pub status: Status,
+    pub derived: Derived,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Spec {
+    pub run_policy: RunPolicy,
+    pub launcher_creation_policy: String,
+    /// Only MPIJob v1 reads it here.
+    clean_pod_policy: String,
+    mpi_replica_specs: BTreeMap<String, ReplicaSpec>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct RunPolicy {
+    clean_pod_policy: String,
+    pub ttl_seconds_after_finished: Option<i64>,
+    pub suspend: bool,
+    managed_by: String,
+    pub scheduling_policy: SchedulingPolicy,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct SchedulingPolicy {
+    pub min_available: Option<i64>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct ReplicaSpec {
+    replicas: Option<u32>,
+    #[serde(skip_serializing)]
+    template: Option<Box<RawValue>>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Status {
+    pub conditions: Conditions,
+    pub start_time: Option<Timestamp>,
+    pub completion_time: Option<Timestamp>,
+    replica_statuses: BTreeMap<String, ReplicaStatus>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct ReplicaStatus {
+    active: u32,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Derived {
+    /// The launcher is seen to discover its hosts. A wrapper script can hide that.
+    pub elastic: bool,
+}
+
+impl View for ReplicaJob {
+    fn meta(&self) -> &Meta {
+        &self.meta
+    }
+
+    fn meta_mut(&mut self) -> &mut Meta {
+        &mut self.meta
+    }
+
+    fn narrow(&mut self) {
+        for template in self.spec.mpi_replica_specs.values_mut().filter_map(|role| role.template.take()) {
+            self.derived.elastic |=
+                ["discover_hosts.sh", "--host-discovery-script"].iter().any(|mark| template.get().contains(mark));
+        }
+    }
+}
+
+impl ReplicaJob {
+    /// Whether mpi-operator runs it. The others belong to training-operator v1.
+    pub fn is_mpi_v2(&self) -> bool {
+        self.meta.kind == Kind::MpiJob && self.meta.version == "v2beta1"
+    }
+
+    pub fn ending(&self) -> Option<&Condition> {
+        self.status.conditions.first_true(&["Succeeded", "Failed"])
+    }
+
+    /// The Failed condition of a job that mpi-operator will never clean up.
+    pub fn unfinished_eviction(&self) -> Option<&Condition> {
+        let unfinished = self.is_mpi_v2() && self.status.completion_time.is_none();
+        self.ending().filter(|ending| unfinished && ending.name == "Failed" && ending.reason == "MPIJobEvicted")
+    }
+
+    /// `None` where the user set none.
+    pub fn clean_pod_policy(&self) -> Option<&str> {
+        let legacy = (self.meta.kind == Kind::MpiJob && !self.is_mpi_v2()).then_some(&self.spec.clean_pod_policy);
+        [Some(&self.spec.run_policy.clean_pod_policy), legacy]
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .find(|policy| !policy.is_empty())
+    }
+
+    pub fn worker_count(&self) -> u32 {
+        self.spec.mpi_replica_specs.get("Worker").and_then(|workers| workers.replicas).unwrap_or(0)
+    }
+
+    pub fn active(&self, role: &str) -> u32 {
+        self.status.replica_statuses.get(role).map_or(0, |status| status.active)
+    }
+
+    pub fn launcher_name(&self) -> String {
+        format!("{}-launcher", self.meta.name)
+    }
+
+    /// mpi-operator knows its workers by name, and only up to `replicas`.
+    pub fn is_worker(&self, pod: &Pod) -> bool {
+        let index = pod.meta.name.strip_prefix(&self.meta.name).and_then(|rest| rest.strip_prefix("-worker-"));
+        index.and_then(|index| index.parse::<u32>().ok()).is_some_and(|index| index < self.worker_count())
+    }
+
+    /// What the operator does with the pod once it cleans up.
+    pub fn fate_at_cleanup(&self, pod: &Pod) -> Fate {
+        if pod.meta.is_terminating() || (self.is_mpi_v2() && !self.is_worker(pod)) {
+            return Fate::Stays;
+        }
+        let leaked = Fate::Leaked { since: self.stage().since };
+        match self.clean_pod_policy() {
+            Some("All") => leaked,
+            _ if !pod.is_live() => Fate::Stays,
+            Some("Running") => leaked,
+            policy => Fate::Kept { explicitly: policy.is_some() },
+        }
+    }
+}
+
+impl Job for ReplicaJob {
+    fn meta(&self) -> &Meta {
+        &self.meta
+    }
+
+    fn stage(&self) -> Stage<'_> {
+        if let Some(ending) = self.ending() {
+            return Stage { name: &ending.name, since: self.status.completion_time.or(ending.since()), finished: true };
+        }
+        let current = self.status.conditions.first_true(&["Suspended", "Restarting", "Running", "Created"]);
+        Stage {
+            name: current
+                .map_or(if self.spec.run_policy.suspend { "Suspended" } else { "New" }, |current| &current.name),
+            since: current.and_then(Condition::since).or(self.meta.creation_timestamp),
+            finished: false,
+        }
+    }
+
+    fn fate(&self, pod: &Pod) -> Fate {
+        // Until completionTime is set, mpi-operator re-creates any worker that is deleted.
+        let cleans_up = self.ending().is_some() && (!self.is_mpi_v2() || self.status.completion_time.is_some());
+        if cleans_up { self.fate_at_cleanup(pod) } else { Fate::Stays }
+    }
+
+    fn foreign_manager(&self) -> Option<&str> {
+        let own = if self.is_mpi_v2() { "kubeflow.org/mpi-operator" } else { "kubeflow.org/training-operator" };
+        Some(self.spec.run_policy.managed_by.as_str()).filter(|manager| !manager.is_empty() && *manager != own)
+    }
+}

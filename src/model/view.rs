@@ -1,0 +1,69 @@
+//! Reading a narrow view of an object from its JSON.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::meta::Meta;
+
+/// The fields of one kind that rules read. What a view serializes is what a snapshot holds.
+pub trait View: Serialize {
+    fn meta(&self) -> &Meta;
+    fn meta_mut(&mut self) -> &mut Meta;
+    /// Replaces what was read only to derive a fact with that fact.
+    fn narrow(&mut self) {}
+}
+
+/// Implements [`View`] for types that have nothing to derive.
+macro_rules! plain_view {
+    ($($view:ty),+) => {$(
+        impl $crate::model::view::View for $view {
+            fn meta(&self) -> &$crate::model::meta::Meta {
+                &self.meta
+            }
+
+            fn meta_mut(&mut self) -> &mut $crate::model::meta::Meta {
+                &mut self.meta
+            }
+        }
+    )+};
+}
+pub(super) use plain_view;
+
+/// An object of which only the metadata matters, or could be read.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Bare {
+    #[serde(rename = "metadata")]
+    pub meta: Meta,
+}
+plain_view!(Bare);
+
+/// Reads a view as Go would, where `null` is the same as an absent field.
+pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T, String> {
+    serde_json::from_str(json).or_else(|_| explain_failure(&without_nulls(json)?))
+}
+
+pub fn without_nulls(json: &str) -> Result<String, String> {
+    let mut value: Value = serde_json::from_str(json).map_err(|error| error.to_string())?;
+    prune(&mut value, &Value::is_null);
+    Ok(value.to_string())
+}
+
+/// Decodes, and on failure names the field. The value stays out of the cause, which a snapshot may publish.
+pub fn explain_failure<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, String> {
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json))
+        .map_err(|error| format!("{} has a value of the wrong type or form", error.path()))
+}
+
+/// Removes the fields whose value is `unwanted`, at any depth.
+pub fn prune(value: &mut Value, unwanted: &impl Fn(&Value) -> bool) {
+    match value {
+        Value::Object(fields) => fields.retain(|_, field| {
+            prune(field, unwanted);
+            !unwanted(field)
+        }),
+        Value::Array(items) => items.iter_mut().for_each(|item| prune(item, unwanted)),
+        _ => {}
+    }
+}

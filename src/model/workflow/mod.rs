@@ -1,0 +1,225 @@
+//! Argo's Workflow.
+
+mod locks;
+mod node;
+mod nodes;
+pub mod packed;
+mod references;
+mod templates;
+mod wire;
+
+use std::collections::BTreeSet;
+use std::hash::Hasher;
+
+use jiff::{SignedDuration, Timestamp};
+
+pub use locks::{Holder, Lock, Locks};
+pub use node::{Node, NodeType, Phase};
+pub use nodes::Nodes;
+pub use references::Unresolved;
+pub use templates::Rerun;
+
+use super::cue::Cue;
+use super::job::{Fate, Job, Stage};
+use super::meta::{Conditions, Meta};
+use super::pod::Pod;
+use super::view::plain_view;
+
+#[derive(Clone, Default)]
+pub struct Workflow {
+    pub meta: Meta,
+    pub suspend: bool,
+    /// `Stop`, `Terminate` or empty.
+    pub shutdown: String,
+    pub active_deadline_seconds: Option<i64>,
+    pub phase: String,
+    pub message: String,
+    pub started_at: Option<Timestamp>,
+    pub finished_at: Option<Timestamp>,
+    pub conditions: Conditions,
+    pub locks: Locks,
+    /// Empty where they are offloaded.
+    pub nodes: Nodes,
+    pub offloaded: bool,
+    /// The ids whose entry in `taskResultsCompletionStatus` is false.
+    pub incomplete_results: BTreeSet<String>,
+    /// The bytes that the object takes, where its nodes are compressed already.
+    pub compressed_size: Option<usize>,
+    pub unresolved: Vec<Unresolved>,
+}
+plain_view!(Workflow);
+
+const DEFAULT_TERMINATION_SECONDS: u32 = 30;
+/// Argo cuts what precedes the hash in a pod's name to this many bytes.
+const POD_PREFIX_BYTES: usize = 242;
+
+/// The id that Argo gives the node of this name.
+pub fn node_id(workflow: &str, node_name: &str) -> String {
+    if node_name == workflow {
+        return workflow.to_owned();
+    }
+    let mut hasher = Fnv32::default();
+    hasher.write(node_name.as_bytes());
+    format!("{workflow}-{}", hasher.finish())
+}
+
+/// FNV-1a in 32 bits, which the `fnv` crate lacks.
+struct Fnv32(u32);
+
+impl Default for Fnv32 {
+    fn default() -> Self {
+        Self(0x811c_9dc5)
+    }
+}
+
+impl Hasher for Fnv32 {
+    fn finish(&self) -> u64 {
+        self.0.into()
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193));
+    }
+}
+
+impl Workflow {
+    pub fn is_finished(&self) -> bool {
+        matches!(self.phase.as_str(), "Succeeded" | "Failed" | "Error")
+    }
+
+    /// Not the opposite of finished: a phase that we do not know is neither.
+    pub fn is_in_progress(&self) -> bool {
+        matches!(self.phase.as_str(), "" | "Pending" | "Running")
+    }
+
+    /// Whether the controller will start no more attempts.
+    pub fn is_winding_down(&self, now: Timestamp) -> bool {
+        let deadline = self.started_at.zip(self.active_deadline_seconds);
+        !self.shutdown.is_empty()
+            || deadline.is_some_and(|(start, allowed)| now.duration_since(start).as_secs() > allowed)
+    }
+
+    /// The locks in the controller's memory that it waits for now, and since when.
+    pub fn awaited_locks(&self) -> impl Iterator<Item = (&Lock, Option<Timestamp>)> {
+        self.locks.waiting().filter(|lock| self.is_in_progress() && !lock.is_in_database()).filter_map(|lock| {
+            let waits =
+                |node: &&Node| node.phase.is_open() && node.awaited_lock().is_some_and(|name| name == lock.name());
+            let by_node = self.nodes.iter().filter(waits).map(|node| node.started_at).min();
+            let holds = self.locks.holding().any(|held| held.name() == lock.name());
+            let queued =
+                self.phase == "Pending" || Cue::LockWait.is_in(&self.message) && self.nodes.iter().next().is_none();
+            Some((lock, by_node.or((queued && !holds).then(|| self.stage().since))?))
+        })
+    }
+
+    /// Its nodes that have ended, yet are listed as holding a lock in the controller's memory.
+    pub fn ended_holders(&self) -> impl Iterator<Item = (&Lock, &Node)> {
+        let held = self.locks.holding().filter(|lock| !lock.is_in_database());
+        held.flat_map(|lock| lock.holders().map(move |holder| (lock, holder))).filter_map(|(lock, holder)| {
+            let id = holder.node.or(Some(holder.name).filter(|name| *name != self.meta.name))?;
+            Some((lock, self.nodes.get(id).filter(|node| node.phase.is_terminal() && !node.daemoned)?))
+        })
+    }
+
+    pub fn awaits_result_of(&self, node: &Node) -> bool {
+        node.result_unsynced || self.incomplete_results.contains(&*node.id)
+    }
+
+    pub fn awaits_any_result(&self) -> bool {
+        !self.incomplete_results.is_empty() || self.nodes.iter().any(|node| node.result_unsynced)
+    }
+
+    /// Whether only parents are unfinished: nothing runs, and nothing waits for a person, a lock or a timer.
+    pub fn is_idle(&self) -> bool {
+        self.phase == "Running" && !self.suspend && !self.awaits_any_result() && self.nodes.only_parents_are_open()
+    }
+
+    /// The last time that a node started or ended, or that anybody wrote to the workflow.
+    pub fn last_activity(&self) -> Option<Timestamp> {
+        let of_nodes = self.nodes.iter().map(|node| node.started_at.max(node.finished_at)).max().flatten();
+        of_nodes.max(self.started_at).max(self.meta.last_written()).or(self.meta.creation_timestamp)
+    }
+
+    pub fn node_of(&self, pod: &Pod) -> Option<&Node> {
+        let by_name = || {
+            let hash = pod.meta.name.rsplit('-').next()?;
+            self.nodes.get(&format!("{}-{hash}", self.meta.name)).or(self.nodes.get(&pod.meta.name))
+        };
+        pod.node_id().map_or_else(by_name, |id| self.nodes.get(id)).filter(|node| node.kind == NodeType::Pod)
+    }
+
+    /// The pod's node, if the workflow still waits for it.
+    pub fn open_node_of(&self, pod: &Pod) -> Option<&Node> {
+        self.node_of(pod).filter(|node| self.is_in_progress() && node.phase.is_open())
+    }
+
+    /// The names that the node's pod has under either of Argo's naming schemes.
+    pub fn pod_names(&self, node: &Node) -> Vec<String> {
+        let workflow = &self.meta.name;
+        let hash = node.id.strip_prefix(workflow.as_str()).filter(|hash| !hash.is_empty() && !node.template.is_empty());
+        let with_template = hash.map(|hash| {
+            let prefix = format!("{workflow}-{}", node.template);
+            format!("{}{hash}", &prefix[..prefix.floor_char_boundary(POD_PREFIX_BYTES)])
+        });
+        with_template.into_iter().chain([node.id.to_string()]).collect()
+    }
+
+    /// When the controller should have stopped this pod, if it should have.
+    fn stopped_at(&self, pod: &Pod) -> Option<Option<Timestamp>> {
+        if self.is_finished() {
+            return Some(self.stage().since);
+        }
+        let node = self.node_of(pod).filter(|_| self.is_in_progress())?;
+        // A daemon lives as long as its boundary, and an executor that has yet to report is still at work.
+        let last = if node.daemoned { self.nodes.boundary(node)? } else { node };
+        (last.phase.is_terminal() && (node.daemoned || !self.awaits_result_of(node))).then_some(last.finished_at)
+    }
+}
+
+impl Job for Workflow {
+    fn meta(&self) -> &Meta {
+        &self.meta
+    }
+
+    fn stage(&self) -> Stage<'_> {
+        let finished = self.is_finished();
+        let name = match self.phase.as_str() {
+            "" => "New",
+            "Running" if self.suspend => "Suspended",
+            phase => phase,
+        };
+        let since = if finished {
+            self.finished_at.or_else(|| self.last_activity())
+        } else {
+            self.started_at.or(self.meta.creation_timestamp)
+        };
+        Stage { name, since, finished }
+    }
+
+    fn fate(&self, pod: &Pod) -> Fate {
+        let stopped = self.stopped_at(pod).filter(|_| pod.is_live() && !pod.is_argo_component("artifact-gc"));
+        let Some(stopped) = stopped else { return Fate::Stays };
+        // Argo stops a pod by signal, not by deleting it, so one that asked for a long time to stop may be using it.
+        let extra = pod.spec.termination_grace_period_seconds.unwrap_or(0).saturating_sub(DEFAULT_TERMINATION_SECONDS);
+        let due = stopped.and_then(|stopped| stopped.checked_add(SignedDuration::from_secs(extra.into())).ok());
+        Fate::Leaked { since: due.map(|due| due.max(pod.meta.creation_timestamp.unwrap_or(due))) }
+    }
+
+    fn has_replaced(&self, pod: &Pod) -> bool {
+        self.node_of(pod).is_some_and(|node| {
+            self.nodes.next_attempt(node).is_some() || node.restarting_pod_uid() == Some(&pod.meta.uid)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn node_ids_use_the_published_fnv_1a_vectors() {
+        assert_eq!(node_id("wf", "wf"), "wf");
+        assert_eq!(node_id("wf", "a"), format!("wf-{}", 0xe40c_292c_u32));
+        assert_eq!(node_id("wf", "foobar"), format!("wf-{}", 0xbf9c_f968_u32));
+    }
+}

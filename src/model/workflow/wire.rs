@@ -1,0 +1,272 @@
+//! A Workflow as JSON: from a cluster or a file, and to a snapshot.
+
+use std::collections::BTreeMap;
+
+use compact_str::CompactString;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::json;
+use serde_json::value::RawValue;
+
+use super::node::{Node, NodeType, Phase, Rare, Slot};
+use super::templates::{TemplateFacts, Templates};
+use super::{Locks, Nodes, Unresolved, Workflow, packed, references};
+use crate::model::meta::{Conditions, Meta};
+use crate::model::view::{decode, explain_failure, without_nulls};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct WireWorkflow<'a> {
+    metadata: Meta,
+    #[serde(borrow)]
+    spec: Option<&'a RawValue>,
+    status: WireStatus<'a>,
+    derived: Derived,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Switches {
+    active_deadline_seconds: Option<i64>,
+    suspend: bool,
+    shutdown: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct WireStatus<'a> {
+    phase: String,
+    message: String,
+    started_at: Option<Timestamp>,
+    finished_at: Option<Timestamp>,
+    conditions: Conditions,
+    synchronization: Locks,
+    #[serde(borrow)]
+    nodes: WireNodes<'a>,
+    compressed_nodes: String,
+    offload_node_status_version: String,
+    task_results_completion_status: BTreeMap<CompactString, bool>,
+    stored_templates: Option<&'a RawValue>,
+    stored_workflow_template_spec: Option<&'a RawValue>,
+}
+
+/// What a snapshot stores in place of the spec.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Derived {
+    compressed_size: Option<usize>,
+    unresolved: Vec<Unresolved>,
+}
+
+pub(super) type WireNodes<'a> = BTreeMap<Box<str>, Box<WireNode<'a>>>;
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct WireNode<'a> {
+    pub name: Box<str>,
+    display_name: CompactString,
+    #[serde(rename = "type")]
+    pub kind: NodeType,
+    pub phase: Phase,
+    message: Box<str>,
+    started_at: Option<Timestamp>,
+    finished_at: Option<Timestamp>,
+    #[serde(rename = "boundaryID")]
+    boundary_id: CompactString,
+    children: Vec<CompactString>,
+    pub template_name: CompactString,
+    pub template_scope: CompactString,
+    pub template_ref: Option<Box<TemplateRef>>,
+    daemoned: bool,
+    task_result_synced: Option<bool>,
+    node_flag: NodeFlag,
+    synchronization_status: LockWait,
+    #[serde(rename = "restartingPodUID")]
+    restarting_pod_uid: Option<String>,
+    #[serde(borrow)]
+    pub outputs: Option<&'a RawValue>,
+    derived: Option<DerivedOfNode>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct TemplateRef {
+    pub name: String,
+    pub template: CompactString,
+    pub cluster_scope: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct NodeFlag {
+    hooked: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct LockWait {
+    waiting: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct DerivedOfNode {
+    template: TemplateFacts,
+    has_outputs: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ReportedOutputs {
+    parameters: Vec<serde::de::IgnoredAny>,
+    artifacts: Vec<serde::de::IgnoredAny>,
+}
+
+/// As [`decode`], for a type that borrows: `spare` holds the JSON if its nulls must be removed first.
+fn decode_borrowing<'a, T: Deserialize<'a>>(json: &'a str, spare: &'a mut String) -> Result<T, String> {
+    serde_json::from_str(json).or_else(move |_| {
+        *spare = without_nulls(json)?;
+        explain_failure(spare)
+    })
+}
+
+impl Workflow {
+    pub fn decode(json: &str) -> Result<Self, String> {
+        let (mut spare, mut spare_for_nodes) = (String::new(), String::new());
+        let unpacked;
+        let WireWorkflow { metadata, spec, mut status, mut derived } = decode_borrowing(json, &mut spare)?;
+        let switches: Switches = decode(spec.map_or("{}", RawValue::get)).map_err(|cause| format!("spec: {cause}"))?;
+        let offloaded = !status.offload_node_status_version.is_empty();
+        // As in the controller: the database wins over `nodes`, and `nodes` over `compressedNodes`.
+        let mut nodes = std::mem::take(&mut status.nodes);
+        if offloaded {
+            nodes.clear();
+        } else if nodes.is_empty() && !status.compressed_nodes.is_empty() {
+            unpacked = packed::unpack(&status.compressed_nodes)?;
+            nodes = decode_borrowing(&unpacked, &mut spare_for_nodes)
+                .map_err(|cause| format!("status.compressedNodes: {cause}"))?;
+            derived.compressed_size = Some(json.bytes().filter(|byte| !byte.is_ascii_whitespace()).count());
+        }
+        status.conditions.0.retain(|condition| condition.name == "ArtifactGCError");
+        let incomplete = status.task_results_completion_status.into_iter().filter(|(_, complete)| !complete);
+        let mut workflow = Self {
+            meta: metadata,
+            suspend: switches.suspend,
+            shutdown: switches.shutdown,
+            active_deadline_seconds: switches.active_deadline_seconds,
+            phase: status.phase,
+            message: status.message,
+            started_at: status.started_at,
+            finished_at: status.finished_at,
+            conditions: status.conditions,
+            locks: status.synchronization,
+            nodes: Nodes::default(),
+            offloaded,
+            incomplete_results: incomplete.map(|(id, _)| id.into()).collect(),
+            compressed_size: derived.compressed_size,
+            unresolved: derived.unresolved,
+        };
+        let effective_spec = status.stored_workflow_template_spec.or(spec);
+        let templates = workflow.is_in_progress().then(|| Templates::read(effective_spec, status.stored_templates));
+        workflow.nodes = narrow_nodes(&nodes, &workflow, templates.as_ref());
+        if let Some(templates) = templates.filter(|_| workflow.is_idle()) {
+            workflow.unresolved.extend(references::find(&nodes, &templates));
+        }
+        Ok(workflow)
+    }
+}
+
+fn narrow_nodes(nodes: &WireNodes, workflow: &Workflow, templates: Option<&Templates>) -> Nodes {
+    let ids: Vec<&str> = nodes.keys().map(|id| &**id).collect();
+    let slot = |id: &str| ids.binary_search(&id).ok().map(|slot| slot as Slot);
+    let narrow = |(id, node): (&str, &WireNode)| {
+        let result_unsynced = node.task_result_synced == Some(false);
+        let settled = node.phase == Phase::Succeeded && !result_unsynced && !workflow.incomplete_results.contains(id);
+        let derived = node.derived.or_else(|| Some(derive(node, templates.filter(|_| !settled)?))).unwrap_or_default();
+        let children: Box<[Slot]> = node.children.iter().filter_map(|id| slot(id)).collect();
+        let awaited_lock = node.synchronization_status.waiting.clone().filter(|lock| !lock.is_empty());
+        let restarting_pod_uid = node.restarting_pod_uid.clone().filter(|uid| !uid.is_empty());
+        let before_display =
+            node.name.strip_suffix(node.display_name.as_str()).filter(|_| !node.display_name.is_empty());
+        Node {
+            id: id.into(),
+            name: node.name.clone(),
+            display_from: before_display.map_or(0, |before| before.len() as u32),
+            kind: node.kind,
+            phase: node.phase,
+            message: node.message.clone(),
+            started_at: node.started_at,
+            finished_at: node.finished_at,
+            template: node.template_ref.as_ref().map_or(&node.template_name, |reference| &reference.template).clone(),
+            facts: derived.template,
+            has_outputs: derived.has_outputs,
+            daemoned: node.daemoned,
+            result_unsynced,
+            hooked: node.node_flag.hooked,
+            boundary: slot(&node.boundary_id),
+            group: None,
+            next_attempt: None,
+            has_unseen_child: children.len() < node.children.len(),
+            children,
+            rare: (awaited_lock.is_some() || restarting_pod_uid.is_some())
+                .then(|| Box::new(Rare { awaited_lock, restarting_pod_uid })),
+        }
+    };
+    Nodes::new(nodes.iter().map(|(id, node)| narrow((id, node))).collect())
+}
+
+fn derive(node: &WireNode, templates: &Templates) -> DerivedOfNode {
+    let reported: ReportedOutputs =
+        node.outputs.and_then(|outputs| serde_json::from_str(outputs.get()).ok()).unwrap_or_default();
+    DerivedOfNode {
+        template: templates.facts(node),
+        has_outputs: reported.parameters.len() + reported.artifacts.len() > 0,
+    }
+}
+
+impl Serialize for Workflow {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let nodes: BTreeMap<_, _> = self.nodes.iter().map(|node| (&node.id, widen(node, &self.nodes))).collect();
+        let incomplete: BTreeMap<_, _> = self.incomplete_results.iter().map(|id| (id, false)).collect();
+        json!({
+            "metadata": self.meta,
+            "spec": {"suspend": self.suspend, "shutdown": self.shutdown, "activeDeadlineSeconds": self.active_deadline_seconds},
+            "status": {
+                "phase": self.phase,
+                "message": self.message,
+                "startedAt": self.started_at,
+                "finishedAt": self.finished_at,
+                "conditions": self.conditions,
+                "synchronization": self.locks,
+                "offloadNodeStatusVersion": self.offloaded.then_some("offloaded"),
+                "taskResultsCompletionStatus": incomplete,
+                "nodes": nodes,
+            },
+            "derived": Derived { compressed_size: self.compressed_size, unresolved: self.unresolved.clone() },
+        })
+        .serialize(serializer)
+    }
+}
+
+fn widen(node: &Node, nodes: &Nodes) -> serde_json::Value {
+    let children = nodes.children(node).map(|child| &*child.id).chain(node.has_unseen_child.then_some("(unseen)"));
+    let derived = DerivedOfNode { template: node.facts, has_outputs: node.has_outputs };
+    json!({
+        "name": node.name,
+        "displayName": node.display_name(),
+        "type": node.kind,
+        "phase": node.phase,
+        "message": node.message,
+        "startedAt": node.started_at,
+        "finishedAt": node.finished_at,
+        "boundaryID": nodes.boundary(node).map(|boundary| &boundary.id),
+        "children": children.collect::<Vec<_>>(),
+        "templateName": node.template,
+        "daemoned": node.daemoned.then_some(true),
+        "taskResultSynced": node.result_unsynced.then_some(false),
+        "nodeFlag": node.hooked.then(|| json!({"hooked": true})),
+        "synchronizationStatus": node.awaited_lock().map(|lock| json!({"waiting": lock})),
+        "restartingPodUID": node.restarting_pod_uid(),
+        "derived": (derived != DerivedOfNode::default()).then_some(derived),
+    })
+}

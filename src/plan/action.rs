@@ -1,0 +1,114 @@
+//! One write of a plan, as `-o json` shows it and `--plan` reads it back.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::remedy::{Part, Sequel, Target, Verb, Write};
+use crate::model::selection::JobId;
+use crate::rules::inspect::Verdict;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Planned,
+    Applied,
+    Skipped,
+    Failed,
+}
+
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Action {
+    pub verb: Verb,
+    #[serde(flatten)]
+    pub target: Target,
+    pub rule: String,
+    pub outcome: Outcome,
+    pub reason: String,
+    pub job: JobId,
+    /// Absent where the job is gone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub job_uid: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evicts: Vec<Target>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remains: Vec<String>,
+    #[serde(skip)]
+    pub sequel: Sequel,
+    /// A patch must be made first.
+    #[serde(skip)]
+    pub after_patch: bool,
+    /// It was skipped, and that leaves nothing undone that was asked for.
+    #[serde(skip)]
+    pub excused: bool,
+    /// How far the job had come once this patch was made.
+    #[serde(skip)]
+    pub progress_after: Option<String>,
+}
+
+impl Action {
+    pub fn new(verb: Verb, target: Target, rule: String, job: JobId, reason: String) -> Self {
+        Self {
+            verb,
+            target,
+            rule,
+            outcome: Outcome::Planned,
+            reason,
+            job,
+            job_uid: None,
+            parts: Vec::new(),
+            evicts: Vec::new(),
+            remains: Vec::new(),
+            sequel: Sequel::Nothing,
+            after_patch: false,
+            excused: false,
+            progress_after: None,
+        }
+    }
+
+    pub(super) fn of(verdict: &Verdict, write: &Write, withheld: Option<&str>, after_patch: bool) -> Option<Self> {
+        let Write { verb, target, rule, reason, parts, evicts, sequel, remains, .. } = write.clone();
+        let rule = rule.unwrap_or(verdict.finding.rule).to_owned();
+        let job_uid = verdict.judged.as_ref().map(|job| job.uid.clone());
+        let mut action =
+            Self { job_uid, after_patch, ..Self::new(verb, target, rule, verdict.finding.job.clone()?, reason) };
+        match withheld {
+            Some(why) => action.excuse(why),
+            None => action = Self { parts, evicts, sequel, remains, ..action },
+        }
+        Some(action)
+    }
+
+    pub fn is_planned(&self) -> bool {
+        self.outcome == Outcome::Planned
+    }
+
+    pub fn settle(&mut self, outcome: Outcome, reason: impl Into<String>) {
+        (self.outcome, self.reason) = (outcome, reason.into());
+    }
+
+    pub fn excuse(&mut self, reason: impl Into<String>) {
+        self.settle(Outcome::Skipped, reason);
+        self.excused = true;
+    }
+
+    /// Whether `other` is the same write to the same object, for the same job and reason.
+    pub fn matches(&self, other: &Self) -> bool {
+        (self.verb, &self.target.uid, &self.rule, &self.job_uid)
+            == (other.verb, &other.target.uid, &other.rule, &other.job_uid)
+    }
+
+    /// Whether confirming this action confirmed every edit of `part`.
+    pub fn covers(&self, part: &Part) -> bool {
+        let is_within =
+            |own: &Part| part.edits.iter().all(|edit| own.edits.iter().any(|own| own.has_same_effect(edit)));
+        self.parts.iter().any(is_within)
+    }
+}

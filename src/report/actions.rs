@@ -1,0 +1,49 @@
+//! A plan, or what came of it, for people.
+
+use super::entry::BOLD;
+use crate::model::text::{count, printable, some_of};
+use crate::plan::{Action, Outcome};
+
+const MOST_NAMES: usize = 20;
+
+pub fn render(actions: &[Action], wide: bool) -> String {
+    let mut text = String::new();
+    for job in actions.chunk_by(|a, b| a.job == b.job) {
+        text += &format!("{BOLD}{}{BOLD:#}\n", printable(&job[0].job.to_string()));
+        // What will be written is always shown in full.
+        let alike = |a: &Action, b: &Action| {
+            !wide && a.outcome == Outcome::Skipped && (a.outcome, a.verb, &a.reason) == (b.outcome, b.verb, &b.reason)
+        };
+        for group in job.chunk_by(alike) {
+            let Action { outcome, verb, target, rule, reason, evicts, .. } = &group[0];
+            let others = if group.len() > 1 { format!(" and {} more", group.len() - 1) } else { String::new() };
+            let (kind, name) = (&target.object.kind, &target.object.name);
+            text += &line(2, &format!("{outcome:7} {verb:6} {kind}/{name}{others} [{rule}]: {reason}"));
+            if !evicts.is_empty() && *outcome != Outcome::Skipped {
+                let names =
+                    some_of(evicts.iter().map(|pod| &pod.object.name), if wide { usize::MAX } else { MOST_NAMES });
+                text += &line(10, &format!("the operator deletes: {names}"));
+            }
+        }
+        let made = job.iter().filter(|action| matches!(action.outcome, Outcome::Planned | Outcome::Applied));
+        for remainder in made.flat_map(|action| &action.remains) {
+            text += &line(2, &format!("remains afterwards: {remainder}"));
+        }
+    }
+    text
+}
+
+fn line(indent: usize, text: &str) -> String {
+    format!("{:indent$}{}\n", "", printable(text))
+}
+
+/// "3 writes applied, 1 skipped".
+pub fn tally(actions: &[Action]) -> String {
+    let outcomes = [Outcome::Applied, Outcome::Planned, Outcome::Failed, Outcome::Skipped];
+    let counts = outcomes.map(|outcome| (outcome, actions.iter().filter(|action| action.outcome == outcome).count()));
+    let said = counts
+        .iter()
+        .filter(|(_, number)| *number > 0)
+        .map(|(outcome, number)| format!("{} {outcome}", count(*number, "write")));
+    said.collect::<Vec<_>>().join(", ")
+}

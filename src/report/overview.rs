@@ -1,0 +1,59 @@
+//! The parts of `inspect`'s table around its findings: controllers, jobs and GPU totals.
+
+use super::table::columns;
+use crate::model::overview::{JobState, Overview};
+use crate::model::suggest::Suggest;
+use crate::model::text::{count, printable, span};
+
+const MOST_QUIET_ROWS: usize = 10;
+
+pub fn controllers(overview: &Overview) -> Option<String> {
+    let lines = overview.controllers.iter().map(|controller| {
+        let version = controller.version.as_deref().unwrap_or("(version unknown)");
+        let state = if controller.up { "up" } else { "DOWN" };
+        format!("{}\n", printable(&format!("{} {version} is {state} ({})", controller.name, controller.object)))
+    });
+    Some(lines.collect::<String>()).filter(|text| !text.is_empty())
+}
+
+pub fn jobs(overview: &Overview, suggest: &Suggest, wide: bool) -> Option<String> {
+    let troubled = overview.jobs.iter().filter(|job| job.severity.is_some()).count();
+    let at_work = overview.jobs[troubled..].iter().filter(|job| !job.finished || job.pods.is_some_and(|pods| pods > 0));
+    let shown: Vec<&JobState> = match wide {
+        true => overview.jobs.iter().collect(),
+        false => overview.jobs[..troubled].iter().chain(at_work.take(MOST_QUIET_ROWS)).collect(),
+    };
+    let unknown = || "-".to_owned();
+    let rows = shown.iter().map(|job| {
+        let next = job.command.clone().or_else(|| job.rule.map(|_| suggest.ours("inspect", &job.id, &[])));
+        vec![
+            job.id.namespace.clone(),
+            format!("{}/{}", job.id.kind.typed(), job.id.name),
+            job.state.clone(),
+            job.since.map_or_else(unknown, |since| span(since, overview.now)),
+            job.pods.map_or_else(unknown, |pods| pods.to_string()),
+            job.gpus.map_or_else(unknown, |gpus| gpus.to_string()),
+            job.rule.map_or_else(unknown, str::to_owned),
+            next.unwrap_or_default(),
+        ]
+    });
+    let table = columns(&["NAMESPACE", "JOB", "STATE", "FOR", "PODS", "GPUS", "FINDING", "NEXT"], rows);
+    let folded = match overview.jobs.len() - shown.len() {
+        0 => String::new(),
+        others => format!("and {} with no finding (-o wide lists them)\n", count(others, "more job")),
+    };
+    (!shown.is_empty()).then(|| table + &folded)
+}
+
+pub fn gpus(overview: &Overview) -> Option<String> {
+    let holding = || overview.namespaces.iter().filter(|total| total.gpus > 0);
+    let mut rows: Vec<(&str, u64, u64)> =
+        holding().map(|total| (total.namespace.as_str(), total.gpus, total.wasted_gpus)).collect();
+    if rows.len() > 1 {
+        rows.push(("(total)", rows.iter().map(|row| row.1).sum(), rows.iter().map(|row| row.2).sum()));
+    }
+    let cells = rows
+        .iter()
+        .map(|(namespace, held, wasted)| vec![(*namespace).to_owned(), held.to_string(), wasted.to_string()]);
+    (!rows.is_empty()).then(|| columns(&["NAMESPACE", "GPUS HELD", "OF THEM WASTED"], cells))
+}

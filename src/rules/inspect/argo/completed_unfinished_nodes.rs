@@ -1,0 +1,28 @@
+use super::node_patch;
+use crate::model::workflow::{Node, Workflow};
+use crate::rules::inspect::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "argo-completed-unfinished-nodes",
+    severity: Severity::Note,
+    summary: "A finished workflow still has Pending or Running nodes",
+    doc: "
+The controller does not look at a finished workflow again, so these nodes stay as they are. They hold nothing, but
+they can make `argo retry` refuse the workflow (argo-workflows#5242, #13579; #13806, fixed in v3.5.14 and v3.6.3).
+
+There is nothing to repair. To run the work again, use `argo resubmit`.",
+    check: Check::Workflow(check),
+};
+
+fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
+    let since = workflow.is_finished().then(|| workflow.stage().since).filter(|since| context.lasted(*since))?;
+    let open: Vec<&Node> = workflow.nodes.iter().filter(|node| node.phase.is_open()).collect();
+    let first = open.first()?;
+    let headline =
+        format!("{} is {}, but has {}", subject(&workflow.meta), workflow.phase, count(open.len(), "unfinished node"));
+    let diagnosis = Diagnosis::new(headline, since)
+        .items(open.iter().map(|node| node_item(node, node.phase.to_string())))
+        .evidence("one cause was fixed in Argo v3.5.14 and v3.6.3")
+        .at(node_patch::place_of(first));
+    Some(diagnosis.advice("nothing is held; if `argo retry` refuses the workflow, use `argo resubmit`"))
+}

@@ -1,0 +1,99 @@
+use jiff::Timestamp;
+
+use crate::model::finding::Item;
+use crate::model::workflow::{Holder, Lock, Workflow};
+use crate::rules::inspect::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "argo-lock-stale",
+    severity: Severity::Error,
+    summary: "A mutex or semaphore is held by something that has ended",
+    doc: "
+A workflow waits for a lock whose holders have all finished or gone, and no unfinished workflow holds it. Or a node
+that has finished is still listed as a holder, which is a warning (argo-workflows#4632, #7633; #11117, fixed in
+v3.4.9; #14461, fixed in v3.6.8).
+
+It stays quiet behind a live holder in any namespace, where the holder's namespace was not seen, and for database
+locks, which another cluster may hold.
+
+No patch helps: locks live in the controller's memory, and the status only mirrors them. Restart the workflow
+controller, which rebuilds them from the workflows that are Running.",
+    check: Check::Workflow(check),
+};
+
+const ADVICE: &str = "restart the workflow controller; locks live in its memory, so no patch helps";
+
+/// A holder that will never release the lock.
+struct Ended {
+    how: String,
+    at: Option<Timestamp>,
+}
+
+fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
+    let diagnosis =
+        workflow.is_in_progress().then(|| as_waiter(context, workflow).or_else(|| as_holder(context, workflow)))??;
+    Some(diagnosis.evidence("known causes were fixed in Argo v3.4.9 and v3.6.8").advice(ADVICE))
+}
+
+fn as_waiter(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
+    workflow.awaited_locks().find_map(|(lock, waiting_since)| {
+        let holders: Vec<Ended> = lock.holders().map(|holder| ended(context, &holder)).collect::<Option<_>>()?;
+        let since = holders.iter().map(|holder| holder.at).max()?.max(waiting_since);
+        let stale = context.lasted(since)
+            && context.knows(Kind::Workflow, lock.namespace(), "")
+            && !has_live_holder(context, lock);
+        let headline = format!(
+            "{} has waited {} for lock {}, which nothing alive holds",
+            subject(&workflow.meta),
+            context.age(since),
+            lock.name()
+        );
+        let holders = some_of(holders.iter().map(|holder| &holder.how), 3);
+        stale.then(|| Diagnosis::new(headline, since).evidence(format!("its holder {holders}")))
+    })
+}
+
+fn as_holder(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
+    let finished: Vec<_> = workflow.ended_holders().filter(|(_, node)| context.lasted(node.finished_at)).collect();
+    let since = finished.iter().map(|(_, node)| node.finished_at).min()?;
+    let items: Vec<Item> = finished
+        .iter()
+        .map(|(lock, node)| node_item(node, format!("{}, but still holds {}", node.phase, lock.name())))
+        .collect();
+    let headline = format!("{} holds a lock for a node that ended {} ago", subject(&workflow.meta), context.age(since));
+    Some(Diagnosis::new(headline, since).severity_if(true, Severity::Warning).items(items))
+}
+
+fn has_live_holder(context: &Context, lock: &Lock) -> bool {
+    let unfinished = context.snapshot.workflows.iter().filter(|workflow| !workflow.is_finished());
+    unfinished.into_iter().any(|workflow| {
+        let holders = workflow.locks.holding().filter(|held| held.name() == lock.name()).flat_map(Lock::holders);
+        // A short key does not say which namespace it is from, but this workflow's own entry does.
+        holders
+            .map(|holder| Holder { namespace: &workflow.meta.namespace, ..holder })
+            .any(|holder| ended(context, &holder).is_none())
+    })
+}
+
+/// `None` where the holder is alive, or might be.
+fn ended(context: &Context, holder: &Holder) -> Option<Ended> {
+    let Holder { namespace, name, node } = *holder;
+    let find = |name: &str| context.snapshot.workflows.named(Kind::Workflow, namespace, name).next();
+    let by_node_id = || {
+        Some((
+            find(name.rsplit_once('-')?.0)
+                .filter(|workflow| workflow.offloaded || workflow.nodes.get(name).is_some())?,
+            Some(name),
+        ))
+    };
+    let Some((workflow, node)) = find(name).map(|workflow| (workflow, node)).or_else(by_node_id) else {
+        let gone = context.snapshot.named(Kind::Workflow, namespace, name).next().is_none()
+            && context.knows(Kind::Workflow, namespace, "");
+        return gone.then(|| Ended { how: format!("{namespace}/{name} no longer exists"), at: None });
+    };
+    if workflow.is_finished() {
+        return Some(Ended { how: format!("{namespace}/{name} is {}", workflow.phase), at: workflow.stage().since });
+    }
+    let node = workflow.nodes.get(node?).filter(|node| node.phase.is_terminal() && !node.daemoned)?;
+    Some(Ended { how: format!("{namespace}/{} is {}", node.name, node.phase), at: node.finished_at })
+}

@@ -1,0 +1,41 @@
+//! The ways in which Argo's Workflows and CronWorkflows get stuck.
+
+mod completed_unfinished_nodes;
+mod container_unfinished;
+mod cron_blocked;
+mod finalizer_stuck;
+mod lock_stale;
+mod never_started;
+mod node_patch;
+mod parent_unfinished;
+mod pod_finalizer_stuck;
+mod pod_finished;
+mod pod_missing;
+mod pod_terminating;
+mod root_cause;
+mod shutdown_stuck;
+mod size_limit;
+mod superseded_attempt;
+mod task_result_incomplete;
+mod unresolved_reference;
+
+use super::Rule;
+
+pub const RULES: &[Rule] = &[
+    superseded_attempt::RULE,
+    pod_missing::RULE,
+    container_unfinished::RULE,
+    task_result_incomplete::RULE,
+    pod_finished::RULE,
+    parent_unfinished::RULE,
+    unresolved_reference::RULE,
+    lock_stale::RULE,
+    never_started::RULE,
+    pod_terminating::RULE,
+    shutdown_stuck::RULE,
+    finalizer_stuck::RULE,
+    pod_finalizer_stuck::RULE,
+    completed_unfinished_nodes::RULE,
+    size_limit::RULE,
+    cron_blocked::RULE,
+];

@@ -1,0 +1,59 @@
+use std::collections::BTreeSet;
+
+use crate::model::workflow::Workflow;
+use crate::rules::inspect::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "argo-never-started",
+    severity: Severity::Error,
+    summary: "No controller has picked a workflow up",
+    doc: "
+The workflow has no phase at all. A controller with an instance id sees only workflows with that
+`controller-instanceid` label, and one without sees only those that lack it. A `completed: \"true\"` label, copied from
+a finished workflow, hides it too. Otherwise the controller is down, or confined to another namespace
+(argo-workflows#6748, #16863).
+
+It stays quiet for a manifest that was never applied, and for a workflow that is Pending behind a lock or the
+controller's parallelism.
+
+Correct the label that the finding names, or check the controller.",
+    check: Check::Workflow(check),
+};
+
+fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
+    let meta = &workflow.meta;
+    let since = meta.stored_at();
+    let untouched = workflow.phase.is_empty() && workflow.nodes.iter().next().is_none() && !workflow.offloaded;
+    if !untouched || meta.is_terminating() || !context.lasted(since) {
+        return None;
+    }
+    let headline =
+        format!("{} was created {} ago and no controller has picked it up", subject(meta), context.age(since));
+    let diagnosis = Diagnosis::new(headline, since).quoting_events(context, [meta]);
+    if meta.labels.get(keys::COMPLETED) == Some("true") {
+        let words = ["label", &format!("wf/{}", meta.name), &format!("{}-", keys::COMPLETED)];
+        let diagnosis =
+            diagnosis.evidence(format!("its label {}=true makes the controller pass it over", keys::COMPLETED));
+        return Some(diagnosis.run("remove the label", context.terms.suggest.kubectl(&words, &meta.namespace)));
+    }
+    let instance = |workflow: &'_ Workflow| workflow.meta.labels.get(keys::INSTANCE_ID).unwrap_or("(none)").to_owned();
+    let started = context
+        .snapshot
+        .workflows
+        .iter()
+        .filter(|other| !other.phase.is_empty() && other.meta.namespace == meta.namespace);
+    let served: BTreeSet<String> = started.map(instance).collect();
+    let own = instance(workflow);
+    Some(if served.is_empty() || served.contains(&own) {
+        let advice =
+            format!("check that the workflow controller is up, watches this namespace, and has the instance id {own}");
+        diagnosis.advice(advice)
+    } else {
+        let difference = format!(
+            "its label {} is {own}, but workflows that started have {}",
+            keys::INSTANCE_ID,
+            some_of(&served, 3)
+        );
+        diagnosis.evidence(difference).advice("give it the instance id of the controller that should run it")
+    })
+}

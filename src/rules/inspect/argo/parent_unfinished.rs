@@ -1,0 +1,72 @@
+use std::collections::HashSet;
+
+use super::node_patch;
+use crate::model::remedy::{Sequel, Write};
+use crate::model::workflow::{Node, NodeType, Phase, Workflow};
+use crate::rules::inspect::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "argo-parent-unfinished",
+    severity: Severity::Error,
+    summary: "A group, DAG or steps node stays Running after all its members have ended",
+    doc: "
+Nothing in the workflow runs or waits, yet a TaskGroup, StepGroup, Retry, Steps or DAG node is Running. The innermost
+such nodes are named. A TaskGroup whose dependants have already run is never looked at again (argo-workflows#16450,
+fixed in v3.7.17 and v4.0.8), and is an error. The others are warnings, since a working controller usually ends them
+(#14031, fixed in v3.5.14 and v3.6.3; #15034).
+
+It stays quiet while anything could still move: a live pod, a retry in backoff or due another attempt, a suspend, a
+wait for a lock, or members held back by `parallelism`.
+
+`repair` ends such a TaskGroup as the controller would: Succeeded, or in the phase of its last failed member. For the
+others there is no patch, because the controller must compute their outputs.",
+    check: Check::Workflow(check),
+};
+
+fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
+    let nodes = &workflow.nodes;
+    let is_at_work = |pod: &&Pod| {
+        let stands_by = pod.is_argo_component("agent") || workflow.node_of(pod).is_some_and(|node| node.daemoned);
+        pod.is_unfinished() && !stands_by
+    };
+    if !workflow.is_idle()
+        || !workflow.unresolved.is_empty()
+        || context.ownership.pods_of(&workflow.meta).iter().any(is_at_work)
+    {
+        return None;
+    }
+    let open = || nodes.iter().filter(|node| !node.is_fulfilled());
+    let waiting: HashSet<&str> = open().filter_map(|node| nodes.parent(node)).map(|parent| &*parent.id).collect();
+    let stuck: Vec<&Node> = open().filter(|node| !waiting.contains(&*node.id) && !node.has_unseen_child).collect();
+    let since = workflow.last_activity();
+    let first = stuck.first().filter(|_| context.lasted(since) && context.knows_pods_of(&workflow.meta))?;
+
+    let headline =
+        format!("{} has had nothing to do for {}, yet is still Running", subject(&workflow.meta), context.age(since));
+    let items = stuck
+        .iter()
+        .map(|node| node_item(node, format!("this {} is Running, though all its members have ended", node.kind)));
+    let diagnosis = Diagnosis::new(headline, since).items(items).at(node_patch::place_of(first));
+
+    let passed_by = |node: &&Node| {
+        node.kind == NodeType::TaskGroup && nodes.children(node).all(Node::is_fulfilled) && nodes.has_dependants(node)
+    };
+    let groups: Vec<&Node> = stuck.iter().copied().filter(passed_by).collect();
+    if groups.is_empty() {
+        let advice =
+            "check that the workflow controller is up, and read its log; any edit to the workflow makes it look again";
+        return Some(diagnosis.severity_if(true, Severity::Warning).advice(advice));
+    }
+    let names = some_of(groups.iter().map(|group| group.display_name()), 3);
+    let reason = format!(
+        "ends TaskGroup {names} as its members ended; the workflow will finish, after any tasks that have yet to start"
+    );
+    let patch =
+        groups.iter().fold(Write::patch(&workflow.meta, reason).expecting(Sequel::WorkflowEnds), |patch, group| {
+            let phase = nodes.children(group).map(|member| member.phase).filter(|phase| phase.is_failure()).last();
+            let at = nodes.children(group).filter_map(|member| member.finished_at).max().unwrap_or(context.terms.now);
+            patch.part(node_patch::end(group, phase.unwrap_or(Phase::Succeeded), None, at), Vec::new())
+        });
+    let diagnosis = diagnosis.evidence("fixed in Argo v3.7.17 and v4.0.8 (argo-workflows#16450)").remedy([patch]);
+    Some(diagnosis.run("end the group", context.command("repair", &workflow.meta, &[])))
+}

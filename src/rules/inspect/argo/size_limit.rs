@@ -1,0 +1,34 @@
+use crate::model::key_path::KeyPath;
+use crate::model::workflow::Workflow;
+use crate::rules::inspect::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "argo-size-limit",
+    severity: Severity::Warning,
+    summary: "A running workflow is close to the size at which Argo gives it up",
+    doc: "
+Its nodes are already compressed, and the object still takes more than 80% of 1 MiB. At the limit the workflow becomes
+Error, and its pods run on (argo-workflows#913, #1464).
+
+It stays quiet for a workflow that is offloaded, or large but not yet compressed.
+
+Turn on `nodeStatusOffLoad` in the controller, or split the work into several workflows.",
+    check: Check::Workflow(check),
+};
+
+const LIMIT: usize = 1 << 20;
+
+fn check(_: &Context, workflow: &Workflow) -> Option<Diagnosis> {
+    let size = workflow.compressed_size.filter(|size| workflow.is_in_progress() && *size > LIMIT / 10 * 8)?;
+    let headline = format!(
+        "{} takes {}% of Argo's 1 MiB limit, even with its nodes compressed",
+        subject(&workflow.meta),
+        size * 100 / LIMIT
+    );
+    let diagnosis = Diagnosis::new(headline, None).evidence("at the limit it becomes Error, and its pods run on");
+    Some(
+        diagnosis
+            .at(KeyPath::of(&["status"]))
+            .advice("turn on nodeStatusOffLoad in the controller, or split the workflow"),
+    )
+}

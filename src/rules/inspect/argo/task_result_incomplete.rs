@@ -1,0 +1,135 @@
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::node_patch;
+use crate::model::cue::Cue;
+use crate::model::finding::Item;
+use crate::model::remedy::Write;
+use crate::model::view::Bare;
+use crate::model::workflow::{Node, Phase, Workflow};
+use crate::rules::inspect::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "argo-task-result-incomplete",
+    severity: Severity::Error,
+    summary: "A workflow waits for a task result that no pod will complete",
+    doc: "
+From Argo v3.5.6 a workflow cannot end, even under Terminate, while a task result is marked incomplete. A pod that is
+killed never completes its result (argo-workflows#12993, #13373, #13533). v3.5.11 and v3.5.12 repair most such
+results after 2 minutes, and later v3.7 releases after 10, so for the first 10 minutes this is a warning.
+
+It stays quiet while the pod is alive: the result is incomplete throughout a normal run.
+
+`repair` labels the WorkflowTaskResult complete, and then flips the value in the workflow's status. It is advice only
+where the pod succeeded but its declared outputs never arrived, since later tasks would run without them.",
+    check: Check::Workflow(check),
+};
+
+/// The longest that any controller waits before it completes such a result itself.
+const SELF_REPAIR: Duration = Duration::from_secs(600);
+
+pub(super) struct Awaited<'a> {
+    pub id: &'a str,
+    node: Option<&'a Node>,
+    pod: Option<&'a Pod>,
+    result: Option<&'a Bare>,
+    since: Option<Timestamp>,
+}
+
+impl Awaited<'_> {
+    /// Why completing the result by hand would not do.
+    fn obstacle(&self) -> Option<&'static str> {
+        let succeeded = self.pod.is_some_and(|pod| pod.status.phase == "Succeeded")
+            || self.node.is_some_and(|node| node.phase == Phase::Succeeded);
+        if succeeded && self.node.is_some_and(|node| node.facts.declares_outputs && !node.has_outputs) {
+            Some("it succeeded, but its declared outputs never arrived; stop the workflow and resubmit it")
+        } else if self.pod.is_some_and(|pod| pod.meta.annotations.get(keys::OUTPUTS_REPORTED) == Some("false")) {
+            Some("its executor reports through the pod; let its service account create and patch workflowtaskresults")
+        } else {
+            None
+        }
+    }
+
+    fn item(&self) -> Item {
+        let pod = self.pod.map_or("is gone".to_owned(), |pod| format!("is {}", pod.status.phase));
+        let detail = format!("its pod {pod}, and its result is incomplete");
+        Item { name: self.node.map_or(self.id, |node| &node.name).to_owned(), id: Some(self.id.to_owned()), detail }
+    }
+}
+
+/// The incomplete results whose pods have ended or gone.
+pub(super) fn awaited<'a>(context: &Context<'a>, workflow: &'a Workflow) -> Vec<Awaited<'a>> {
+    let on_nodes = workflow.nodes.iter().filter(|node| node.result_unsynced).map(|node| &*node.id);
+    let ids: BTreeSet<&str> = on_nodes.chain(workflow.incomplete_results.iter().map(String::as_str)).collect();
+    let last_activity = std::cell::LazyCell::new(|| workflow.last_activity());
+    let dead = |id: &'a str| {
+        let node = workflow.nodes.get(id);
+        let pod = node.map_or_else(
+            || context.ownership.pod_with_id(workflow, id),
+            |node| context.ownership.pod_for(workflow, node),
+        );
+        let since = match (pod, node) {
+            (Some(pod), _) => pod.is_finished().then(|| pod.last_changed())?,
+            // An unfinished node without a pod is another rule's, or is about to get one.
+            (None, Some(node)) => node.phase.is_terminal().then_some(node.finished_at)?,
+            (None, None) => *last_activity,
+        };
+        let result = node_patch::open_result(context, workflow, id);
+        let had_its_chance = context.older_than(since, SELF_REPAIR);
+        // With no result that says false, the controller has merely yet to copy the label.
+        let is_real = result.is_some() || had_its_chance || context.terms.consent.plan_confirmed;
+        let is_lost = |node: &Node| {
+            Cue::PodDeleted.is_in(&node.message) && node_patch::is_better_recreated(context, workflow, node)
+        };
+        let awaits_new_pod = pod.is_none() && node.is_some_and(is_lost) && (workflow.suspend || !had_its_chance);
+        let overdue = context.lasted(since) && is_real && !awaits_new_pod;
+        (overdue && (pod.is_some() || context.knows_pods_of(&workflow.meta))).then_some(Awaited {
+            id,
+            node,
+            pod,
+            result,
+            since,
+        })
+    };
+    ids.into_iter().filter(|_| workflow.is_in_progress() && !workflow.offloaded).filter_map(dead).collect()
+}
+
+fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
+    let awaited = awaited(context, workflow);
+    let since = awaited.iter().map(|awaited| awaited.since).min()?;
+    let results = count(awaited.len(), "task result");
+    let headline = format!(
+        "{} has waited {} for {results} that no pod will complete",
+        subject(&workflow.meta),
+        context.age(since)
+    );
+    let diagnosis = Diagnosis::new(headline, since)
+        .severity_if(!context.older_than(since, SELF_REPAIR), Severity::Warning)
+        .items(awaited.iter().map(Awaited::item))
+        .evidence_if(
+            awaited.iter().any(|awaited| awaited.result.is_none()),
+            "no incomplete WorkflowTaskResult was seen for it; check that the executor's RBAC lets it create workflowtaskresults",
+        )
+        .evidence("mostly fixed in Argo v3.5.11 and v3.5.12, and further in v3.7.1");
+
+    let repairable: Vec<&Awaited> = awaited.iter().filter(|awaited| awaited.obstacle().is_none()).collect();
+    if repairable.is_empty() {
+        return Some(diagnosis.advice(awaited.iter().find_map(Awaited::obstacle)?));
+    }
+    let ids: BTreeSet<&str> = repairable.iter().map(|awaited| awaited.id).collect();
+    let (outlook, sequel) = node_patch::unblocking(workflow, |node| ids.contains(&*node.id));
+    let mut patch =
+        Write::patch(&workflow.meta, format!("marks {} complete; {outlook}", count(ids.len(), "task result")))
+            .expecting(sequel);
+    let mut writes = Vec::new();
+    for awaited in repairable {
+        let podless = awaited.node.filter(|_| awaited.pod.is_none());
+        let absent = podless.map(|node| node_patch::no_pod(workflow, node)).unwrap_or_default();
+        writes.extend(awaited.result.map(|result| node_patch::relabel(result, absent.clone())));
+        patch = patch.part(node_patch::complete_result(workflow, awaited.id), absent);
+    }
+    writes.push(patch);
+    Some(diagnosis.remedy(writes).run("mark the result complete", context.command("repair", &workflow.meta, &[])))
+}

@@ -1,0 +1,45 @@
+use crate::model::workflow::{Unresolved, Workflow};
+use crate::rules::inspect::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "argo-unresolved-reference",
+    severity: Severity::Error,
+    summary: "A task never starts, because it reads an output that will never exist",
+    doc:
+        "
+A task or step reads an output of one that was skipped or omitted, or that ended without producing it. From Argo
+v3.7.11 and v4.0.2 the controller takes that for an output that has yet to arrive, and requeues the workflow without
+end (argo-workflows#15837, #15949, #16793).
+
+It stays quiet while the producer, or anything else in the workflow, is unfinished, and where the output has a default.
+
+No patch helps. Give the output a `valueFrom.default`, or make the task depend on the producer's success, and resubmit.",
+    check: Check::Workflow(check),
+};
+
+fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
+    let first = workflow.unresolved.first().filter(|_| workflow.is_idle())?;
+    let since = Some(workflow.last_activity()).filter(|since| context.lasted(*since))?;
+    let items = workflow.unresolved.iter().filter_map(|Unresolved { parent, task, reference, producer }| {
+        let producer = workflow.nodes.get(producer)?;
+        let detail = format!(
+            "{task} reads {reference}, but {} is {} and has no such output",
+            producer.display_name(),
+            producer.phase
+        );
+        Some(node_item(workflow.nodes.get(parent)?, detail))
+    });
+    let headline = format!(
+        "{} has waited {} for an output that {} will never get",
+        subject(&workflow.meta),
+        context.age(since),
+        first.task
+    );
+    let diagnosis = Diagnosis::new(headline, since)
+        .items(items)
+        .evidence("Argo waits like this from v3.7.11 and v4.0.2; v4.1 fixes it in part");
+    Some(
+        diagnosis
+            .advice("give the output a valueFrom.default, or depend on its producer's success; then stop and resubmit"),
+    )
+}

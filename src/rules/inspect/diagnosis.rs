@@ -1,0 +1,130 @@
+//! What a rule says about one object.
+
+use jiff::Timestamp;
+
+use super::Context;
+use crate::model::finding::{Cause, Item, ObjectRef, Severity};
+use crate::model::key_path::KeyPath;
+use crate::model::meta::Meta;
+use crate::model::pod::{Held, Pod};
+use crate::model::remedy::Write;
+use crate::model::text::{clipped, count};
+use crate::model::workflow::Node;
+
+const MOST_EVENTS_QUOTED: usize = 3;
+
+#[derive(Default)]
+pub struct Diagnosis {
+    /// Where it is not the rule's usual one.
+    pub severity: Option<Severity>,
+    pub headline: String,
+    pub evidence: Vec<String>,
+    pub advice: String,
+    pub command: Option<String>,
+    pub since: Option<Timestamp>,
+    pub held: Option<Held>,
+    pub items: Vec<Item>,
+    pub caused_by: Option<Cause>,
+    /// The key to point at in a file; the object's name if there is none.
+    pub path: Option<KeyPath>,
+    /// Whether the line that `path` leads to is worth showing.
+    pub shows_excerpt: bool,
+    pub writes: Vec<Write>,
+}
+
+impl Diagnosis {
+    pub fn new(headline: String, since: Option<Timestamp>) -> Self {
+        Self { headline, since, ..Self::default() }
+    }
+
+    pub fn severity_if(self, condition: bool, severity: Severity) -> Self {
+        Self { severity: if condition { Some(severity) } else { self.severity }, ..self }
+    }
+
+    pub fn evidence(mut self, line: impl Into<String>) -> Self {
+        self.evidence.push(line.into());
+        self
+    }
+
+    pub fn evidence_if(self, condition: bool, line: impl Into<String>) -> Self {
+        if condition { self.evidence(line) } else { self }
+    }
+
+    pub fn advice(self, advice: impl Into<String>) -> Self {
+        Self { advice: advice.into(), ..self }
+    }
+
+    /// Advice that ends in a command to paste.
+    pub fn run(self, advice: impl Into<String>, command: String) -> Self {
+        Self { command: Some(command), ..self.advice(advice) }
+    }
+
+    pub fn holding<'a>(self, pods: impl IntoIterator<Item = &'a Pod>) -> Self {
+        Self { held: Some(Held::by(pods)), ..self }
+    }
+
+    /// Lists what the finding stands for, and shows the first.
+    pub fn items(mut self, items: impl IntoIterator<Item = Item>) -> Self {
+        self.items.extend(items);
+        if let Some(first) = self.items.first() {
+            let others = self.items.len() - 1;
+            let more = if others > 0 { format!(" (and {others} more; -o wide lists them)") } else { String::new() };
+            self.evidence.push(format!("{}: {}{more}", first.name, first.detail));
+        }
+        self
+    }
+
+    pub fn caused_by(self, rule: &'static str, object: &Meta) -> Self {
+        let line = format!("it follows from {rule} on {}", object.reference());
+        Self { caused_by: Some(Cause { rule, object: object.reference() }), ..self.evidence(line) }
+    }
+
+    pub fn at(self, path: KeyPath) -> Self {
+        Self { path: Some(path), ..self }
+    }
+
+    /// Quotes the latest Warning event of each reason that these objects have.
+    pub fn quoting_events<'a>(mut self, context: &Context<'a>, objects: impl IntoIterator<Item = &'a Meta>) -> Self {
+        let mut quoted: Vec<&str> = Vec::new();
+        for event in objects.into_iter().flat_map(|object| context.ownership.events_about(object)) {
+            if quoted.len() < MOST_EVENTS_QUOTED && !quoted.contains(&event.reason.as_str()) {
+                quoted.push(&event.reason);
+                let about = &event.involved_object;
+                self.evidence.push(format!(
+                    "event on {} {}: {}: {}",
+                    about.kind,
+                    about.name,
+                    event.reason,
+                    clipped(&event.message)
+                ));
+            }
+        }
+        self
+    }
+
+    pub fn remedy(mut self, writes: impl IntoIterator<Item = Write>) -> Self {
+        self.writes.extend(writes);
+        self
+    }
+}
+
+/// "MPIJob ml/bert".
+pub fn subject(object: &Meta) -> ObjectRef {
+    object.reference()
+}
+
+/// "7 pods holding 56 GPUs", or "7 pods".
+pub fn held_by<'a>(pods: impl IntoIterator<Item = &'a Pod>, noun: &str) -> String {
+    match Held::by(pods) {
+        Held { pods, gpus: 0 } => count(pods, noun),
+        Held { pods, gpus } => format!("{} holding {}", count(pods, noun), count(gpus, "GPU")),
+    }
+}
+
+pub fn node_item(node: &Node, detail: impl Into<String>) -> Item {
+    Item { name: node.name.to_string(), id: Some(node.id.to_string()), detail: detail.into() }
+}
+
+pub fn pod_item(pod: &Pod, detail: impl Into<String>) -> Item {
+    Item { name: format!("pod {}", pod.meta.name), id: None, detail: detail.into() }
+}

@@ -1,0 +1,48 @@
+use crate::model::key_path::KeyPath;
+use crate::model::replica_job::ReplicaJob;
+use crate::rules::inspect::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "mpi-gang-deadlock",
+    severity: Severity::Error,
+    summary: "The gang waits for the launcher, and the launcher waits for the gang",
+    doc: "
+Under gang scheduling no worker is placed until `minAvailable` pods exist, by default the workers and the launcher.
+With `launcherCreationPolicy: WaitForWorkersReady` the launcher is created only once the workers are ready, so the job
+never starts (mpi-operator#608).
+
+It stays quiet without a gang scheduler's marks on the pods, and where `minAvailable` is at most the number of workers.
+
+Set `runPolicy.schedulingPolicy.minAvailable` to the number of workers, or use `AtStartup`.",
+    check: Check::ReplicaJob(check),
+};
+
+pub fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
+    let meta = &job.meta;
+    let workers = i64::from(job.worker_count());
+    let minimum = job.spec.run_policy.scheduling_policy.min_available.unwrap_or(workers + 1);
+    // The operator waits for the workers under any policy but its default.
+    let waits = !matches!(job.spec.launcher_creation_policy.as_str(), "" | "AtStartup");
+    if !job.is_mpi_v2() || job.ending().is_some() || job.spec.run_policy.suspend || !waits || minimum <= workers {
+        return None;
+    }
+    let pods = context.ownership.pods_of(meta);
+    let waits_for_gang = |pod: &&Pod| {
+        let marked = pod.meta.labels.get(keys::POD_GROUP).or(pod.meta.annotations.get(keys::VOLCANO_GROUP)).is_some();
+        marked && job.is_worker(pod) && pod.status.phase == "Pending"
+    };
+    let since = pods.iter().map(|pod| pod.started_at()).max()?;
+    let has_launcher = context.snapshot.batch_of(meta, Kind::Job, &job.launcher_name()).is_some();
+    // With every pod a waiting worker there is no launcher pod, and that is what the gang lacks.
+    if has_launcher || !pods.iter().all(waits_for_gang) || !context.lasted(since) || !context.knows_pods_of(meta) {
+        return None;
+    }
+    let diagnosis = Diagnosis::new(format!("{} has been deadlocked for {}", subject(meta), context.age(since)), since)
+        .evidence(format!(
+            "its gang needs {minimum} pods, but the launcher is created only once the {workers} workers are ready"
+        ))
+        .at(KeyPath::of(&["spec", "launcherCreationPolicy"]));
+    Some(diagnosis.advice(format!(
+        "set runPolicy.schedulingPolicy.minAvailable to {workers}, or launcherCreationPolicy to AtStartup"
+    )))
+}

@@ -1,0 +1,28 @@
+//! The ways in which MPIJobs, TrainJobs, PyTorchJobs and TFJobs get stuck.
+
+mod evicted_unfinished;
+pub mod gang_deadlock;
+mod launcher_lingering;
+mod no_completion_time;
+mod not_started;
+mod reserved_env;
+mod runtime_missing;
+mod status_stale;
+mod suspend_stuck;
+mod worker_dead;
+
+use super::Rule;
+
+pub const RULES: &[Rule] = &[
+    evicted_unfinished::RULE,
+    launcher_lingering::RULE,
+    worker_dead::RULE,
+    gang_deadlock::RULE,
+    not_started::FOR_REPLICA_JOBS,
+    not_started::FOR_TRAIN_JOBS,
+    no_completion_time::RULE,
+    runtime_missing::RULE,
+    status_stale::RULE,
+    suspend_stuck::RULE,
+    reserved_env::RULE,
+];

@@ -1,0 +1,42 @@
+use super::trouble::{self, Trouble};
+use crate::model::cue::Cue;
+use crate::rules::inspect::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "pod-config-missing",
+    severity: Severity::Warning,
+    summary: "A job's pods wait for a Secret or a ConfigMap",
+    doc: "
+A variable from a missing Secret, ConfigMap or key shows as `CreateContainerConfigError`. A missing volume shows only
+in a `FailedMount` event, so that is found only where events may be read.
+
+It stays quiet for an old event on a pod that has started since.
+
+Create what the message names, in the job's namespace. The kubelet then starts the pod by itself.",
+    check: Check::AnyJob(check),
+};
+
+fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
+    let (diagnosis, _) = trouble::fold(context, RULE.id, job, "whose configuration cannot be put together", |pod| {
+        let for_variable = trouble::waiting(pod, &["CreateContainerConfigError"]).map(|(_, trouble)| trouble);
+        for_variable.or_else(|| for_volume(context, pod))
+    })?;
+    Some(
+        diagnosis.advice(
+            "create the Secret, ConfigMap or key that it names, in this namespace; the pod then starts by itself",
+        ),
+    )
+}
+
+fn for_volume(context: &Context, pod: &Pod) -> Option<Trouble> {
+    // Volumes are mounted before any image is pulled or any container starts.
+    let is_past_mounting = pod
+        .containers()
+        .any(|container| !matches!(container.state.reason(), Some("ContainerCreating" | "PodInitializing")));
+    if !pod.is_live() || pod.status.phase != "Pending" || is_past_mounting {
+        return None;
+    }
+    let events = context.ownership.events_about(&pod.meta);
+    let failure = events.iter().find(|event| event.reason == "FailedMount" && Cue::NotFound.is_in(&event.message))?;
+    Some(Trouble { detail: format!("FailedMount {}", clipped(&failure.message)), since: pod.started_at() })
+}

@@ -1,0 +1,36 @@
+use super::oom_killed;
+use super::trouble::{self, Trouble};
+use crate::rules::inspect::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "pod-crash-loop",
+    severity: Severity::Warning,
+    summary: "A job's containers keep crashing",
+    doc: "
+The container is in `CrashLoopBackOff`. Under `restartPolicy: OnFailure` the pod stays Running and keeps its GPUs, so
+the job looks alive.
+
+It stays quiet for a container that restarted and runs now. A loop of OOM kills is `pod-oom-killed`.
+
+Read the log of the container's previous run.",
+    check: Check::AnyJob(check),
+};
+
+fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
+    let looping = |pod| trouble::waiting(pod, &["CrashLoopBackOff"]);
+    let (diagnosis, pod) = trouble::fold(context, RULE.id, job, "in a crash loop", |pod| {
+        let (container, _) = looping(pod).filter(|_| oom_killed::killed_container(pod).is_none())?;
+        let exit =
+            container.last_state.terminated.as_ref().map(|last| format!(", last with exit code {}", last.exit_code));
+        let detail = format!(
+            "container {}: CrashLoopBackOff after {}{}",
+            container.name,
+            count(container.restart_count, "restart"),
+            exit.unwrap_or_default()
+        );
+        Some(Trouble { detail, since: pod.started_at() })
+    })?;
+    let (container, _) = looping(pod)?;
+    let words = ["logs", &format!("pod/{}", pod.meta.name), "-c", &container.name, "--previous"];
+    Some(diagnosis.run("read why it crashed", context.terms.suggest.kubectl(&words, &pod.meta.namespace)))
+}

@@ -1,0 +1,60 @@
+//! What the rules about everyday trouble share: which pods matter, and one entry for them all.
+
+use jiff::Timestamp;
+
+use crate::model::pod::ContainerStatus;
+use crate::rules::inspect::prelude::*;
+
+pub struct Trouble {
+    pub detail: String,
+    pub since: Option<Timestamp>,
+}
+
+/// Applies `find` to the pods that an unfinished job still depends on. `what` ends the sentence "it has 2 pods …".
+pub fn fold<'a>(
+    context: &Context<'a>,
+    rule: &str,
+    job: &'a dyn Job,
+    what: &str,
+    find: impl Fn(&'a Pod) -> Option<Trouble>,
+) -> Option<(Diagnosis, &'a Pod)> {
+    let meta = job.meta();
+    if job.stage().finished || meta.is_terminating() {
+        return None;
+    }
+    let pods = context.pods_for(rule, meta);
+    // A batch Job leaves a failed pod where it is and starts another.
+    let has_successor = |pod: &Pod| {
+        let owner = pod.meta.controller().filter(|owner| pod.is_finished() && owner.kind() == Some(Kind::Job));
+        let is_later = |other: &&Pod| other.meta.creation_timestamp > pod.meta.creation_timestamp;
+        owner.is_some_and(|owner| {
+            pods.iter()
+                .copied()
+                .filter(is_later)
+                .any(|other| other.meta.controller().is_some_and(|own| own.uid == owner.uid))
+        })
+    };
+    let troubled = pods.iter().filter_map(|pod| Some((*pod, find(pod)?)));
+    let troubled: Vec<(&Pod, Trouble)> = troubled
+        .filter(|(pod, trouble)| context.lasted(trouble.since) && !job.has_replaced(pod) && !has_successor(pod))
+        .collect();
+    let (first, _) = *troubled.first()?;
+    let since = troubled.iter().filter_map(|(_, trouble)| trouble.since).min();
+    let headline =
+        format!("{} has {} {what}, for {} now", subject(meta), count(troubled.len(), "pod"), context.age(since));
+    let diagnosis = Diagnosis::new(headline, since)
+        .items(troubled.iter().map(|(pod, trouble)| pod_item(pod, &trouble.detail)))
+        .quoting_events(context, troubled.iter().map(|(pod, _)| &pod.meta));
+    Some((diagnosis, first))
+}
+
+/// A container of a live pod that waits for one of these reasons.
+pub fn waiting<'a>(pod: &'a Pod, reasons: &[&str]) -> Option<(&'a ContainerStatus, Trouble)> {
+    pod.containers().filter(|_| pod.is_live()).find_map(|container| {
+        let waiting = container.state.waiting.as_ref().filter(|waiting| reasons.contains(&waiting.reason.as_str()))?;
+        let detail = format!("container {}: {} {}", container.name, waiting.reason, clipped(&waiting.message))
+            .trim_end()
+            .to_owned();
+        Some((container, Trouble { detail, since: pod.started_at() }))
+    })
+}

@@ -1,0 +1,42 @@
+use std::collections::BTreeSet;
+
+use crate::model::controller::{Controller, Deployment};
+use crate::model::finding::{Finding, Severity};
+use crate::model::job::Job;
+use crate::rules::Rule;
+use crate::rules::inspect::{Context, Verdict};
+
+pub const PAGE: Rule = Rule {
+    id: "controller-down",
+    severity: Severity::Warning,
+    summary: "A controller's Deployment has no ready pod",
+    doc: "
+Nothing moves while a controller is down, and no repair takes effect, so this comes before all other findings.
+A controller is known by its image's name or by its Deployment's usual name.
+
+It stays quiet where one Deployment of that controller is up, where no selected job needs the controller, and where
+Deployments may not be read or none is found: a controller can run outside the cluster.
+
+Bring the controller back first, then inspect again.",
+    check: (),
+};
+
+pub fn check(context: &Context, jobs: &[&dyn Job]) -> Vec<Verdict> {
+    let needed: BTreeSet<Controller> = jobs.iter().flat_map(|job| Controller::of(job.meta())).copied().collect();
+    let verdict = |controller: Controller| {
+        let deployments =
+            context.snapshot.deployments.iter().filter(|found| found.derived.controller == Some(controller));
+        let deployments: Vec<&Deployment> = deployments.collect();
+        let down = deployments.first().filter(|_| !deployments.iter().any(|deployment| deployment.is_up()))?;
+        let state = if down.spec.replicas == Some(0) { "is scaled to 0" } else { "has no ready pod" };
+        let object = down.meta.reference();
+        let headline = format!("{} is down: {object} {state}", controller.image());
+        let command = context.terms.suggest.on("describe", &down.meta);
+        let help = format!("its jobs cannot move, so bring it back first: {command}");
+        let since = down.status.conditions.get("Available").and_then(|available| available.since());
+        let finding =
+            Finding { command: Some(command), since, ..Finding::new(PAGE.id, PAGE.severity, object, headline, help) };
+        Some(Verdict::plain(finding, down.meta.origin))
+    };
+    needed.into_iter().filter_map(verdict).collect()
+}
