@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use granit_parser::{ErrorKind, Parser, ScanError, StructureStyle};
 
 use super::tree::{Fault, Style, Type};
-use super::{Span, json, limits, scalar};
+use super::{Span, json, limits, quick, scalar};
 
+#[derive(Debug)]
 pub enum Event<'s> {
     Scalar { text: Cow<'s, str>, of: Type, style: Style, anchor: usize },
     Open { of: Type, style: Style, anchor: usize },
@@ -46,6 +47,27 @@ pub fn read<'s>(
 }
 
 fn read_yaml<'s>(
+    text: &'s str,
+    base: usize,
+    receive: &mut impl FnMut(Event<'s>, Span) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    let mut sent = 0_usize;
+    let read = quick::read(text, |event, span| {
+        sent += 1;
+        receive(event, span)
+    });
+    match read {
+        Ok(()) => Ok(()),
+        Err(quick::Stop::Refused(fault)) => Err(fault),
+        Err(quick::Stop::Unusual) => read_in_full(text, base, &mut |event, span| {
+            let is_new = sent == 0;
+            sent = sent.saturating_sub(1);
+            if is_new { receive(event, span) } else { Ok(()) }
+        }),
+    }
+}
+
+pub fn read_in_full<'s>(
     text: &'s str,
     base: usize,
     receive: &mut impl FnMut(Event<'s>, Span) -> Result<(), Fault>,

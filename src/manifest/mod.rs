@@ -10,6 +10,7 @@ pub mod kustomize;
 pub mod limits;
 mod list;
 mod node;
+mod quick;
 pub mod save;
 mod scalar;
 mod source;

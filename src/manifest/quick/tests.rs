@@ -1,0 +1,95 @@
+//! Holds the quick reader to the full parser.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::read;
+use crate::manifest::Span;
+use crate::manifest::events::{Event, read_in_full};
+use crate::manifest::tree::Style;
+
+/// An event, with as much of its position as the tree uses.
+fn describe(event: &Event, span: Span) -> String {
+    match event {
+        Event::Scalar { style: Style::Block, .. } => format!("{event:?} at {}", span.start),
+        Event::Scalar { .. } if span.is_empty() => format!("{event:?}"),
+        Event::Scalar { .. } | Event::Open { style: Style::Flow, .. } => format!("{event:?} at {span:?}"),
+        _ => format!("{event:?}"),
+    }
+}
+
+/// Returns whether the quick reader read all of the text.
+pub fn assert_agreement(text: &str) -> bool {
+    let (mut quick, mut full) = (Vec::new(), Vec::new());
+    let note = |events: &mut Vec<String>, event, span| {
+        events.push(describe(&event, span));
+        Ok(())
+    };
+    let is_whole = read(text, |event, span| note(&mut quick, event, span)).is_ok();
+    let is_valid = read_in_full(text, 0, &mut |event, span| note(&mut full, event, span)).is_ok();
+    if is_whole {
+        assert!(is_valid && quick == full, "{text:?}\n{quick:#?}\n{full:#?}");
+    } else if is_valid {
+        assert!(full.starts_with(&quick), "{text:?}\n{quick:#?}\n{full:#?}");
+    }
+    is_whole
+}
+
+const USUAL: &str = r#"--- # a comment
+plain: two words # and a comment
+url: http://a/b#c
+"quoted key" : 'it''s é'
+empty:
+folded: one
+  two
+
+  three
+escapes: "a\tb\n \
+  \ c
+  d"
+list:
+- a
+-
+- - nested: 1
+    more: -2
+-   [a, "b", {c: d, e: [] },
+     f]
+block:
+    literal: |
+      one
+
+        two
+    stripped: >-
+      one
+      two
+# the end
+"#;
+
+#[test]
+fn usual_yaml_needs_no_other_parser() {
+    assert!(assert_agreement(USUAL));
+}
+
+#[test]
+fn the_full_parser_goes_on_where_this_one_stops() {
+    let text = format!("{USUAL}anchored: &a 1\nalias: *a\n");
+    assert!(!assert_agreement(&text));
+    let tree = crate::manifest::Tree::parse(&text);
+    let root = tree.documents().next().unwrap();
+    assert_eq!((root.entries().len(), root.get("alias").int()), (10, Some(1)));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn damaged_text_is_read_alike_or_handed_over(
+        damage in prop::collection::vec((0..USUAL.len(), 0..3usize, "[-a:#'\"\\\\,|>{}\\[\\] \n]{0,2}"), 1..4),
+    ) {
+        let mut text = USUAL.to_owned();
+        for (at, length, new) in damage {
+            text.replace_range(text.floor_char_boundary(at)..text.floor_char_boundary(at + length), &new);
+        }
+        assert_agreement(&text);
+    }
+}
