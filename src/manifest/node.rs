@@ -48,7 +48,8 @@ impl<'a> Node<'a> {
 
     /// Several lookups: `at("spec.trainer.env")`.
     pub fn at(self, dotted: &str) -> Self {
-        dotted.split('.').fold(self, Self::get)
+        // `split` with a character sets up a search that is slow for strings this short.
+        dotted.split(['.']).fold(self, Self::get)
     }
 
     pub fn item(self, index: usize) -> Self {

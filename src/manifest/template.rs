@@ -11,6 +11,11 @@ pub fn is_in_helm_chart(source: &Source) -> bool {
     path.is_some_and(|path| path.ancestors().skip(1).any(in_chart))
 }
 
+/// A Helm template that has strayed from its chart, or comes on standard input.
+pub fn is_for_helm(text: &str) -> bool {
+    text.contains("{{ .Values.")
+}
+
 /// Reads a file whose `${VAR}` placeholders may stand where YAML allows no braces, as in `[${A}, ${B}]`.
 pub fn parse(text: &str) -> Tree<'_> {
     let tree = Tree::parse(text);
@@ -52,7 +57,7 @@ pub fn explains(text: &str, fault: &Fault) -> bool {
         is_variable || line.starts_with("{%") || ((has_bare_tag || has_quotes_within_quotes) && has_foreign_tag(line))
     };
     let lines = text[..end].lines().rev().map(str::trim).filter(|line| !line.is_empty());
-    !fault.is_limit && (lines.take(1 + LINES_BEFORE).any(is_template) || text.contains("{{ .Values."))
+    !fault.is_limit && lines.take(1 + LINES_BEFORE).any(is_template)
 }
 
 pub fn has_argo_tag(text: &str) -> bool {

@@ -1,7 +1,6 @@
 //! The tree as a whole: against an independent reader and writer, and at its limits.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::{Node, Source, Tree, dump};
@@ -101,7 +100,7 @@ fn assert_positions(node: Node, text: &str) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn every_spelling_of_a_value_reads_back(value in values()) {

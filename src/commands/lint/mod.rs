@@ -2,6 +2,7 @@
 
 mod files;
 mod fixes;
+mod live;
 
 use anyhow::{Result, ensure};
 
@@ -25,6 +26,10 @@ struct Input {
     findings: Vec<Finding>,
     passed_over: usize,
     problems: Vec<String>,
+    /// Why objects that others may refer to were not seen.
+    gaps: Vec<String>,
+    /// With `--live`, what was read: "namespace ml".
+    cluster_scope: Option<String>,
 }
 
 pub fn run(args: &LintArgs, global: &GlobalArgs) -> Result<Exit> {
@@ -36,7 +41,7 @@ pub fn run(args: &LintArgs, global: &GlobalArgs) -> Result<Exit> {
     let reads_stdin = paths.iter().any(|path| manifest::input::is_standard_input(path));
     ensure!(!args.fix || args.diff || !reads_stdin, "--fix cannot change standard input; use --diff");
 
-    let mut input = files::read(&paths, &config, &settings);
+    let mut input = if args.live { live::read(&global.cluster)? } else { files::read(&paths, &config, &settings) };
     if args.diff {
         fixes::print_diff(&mut input, &settings, args.unsafe_fixes)?;
     } else if args.fix {
@@ -44,12 +49,15 @@ pub fn run(args: &LintArgs, global: &GlobalArgs) -> Result<Exit> {
     }
     let outcomes = engine::run(&input.files, &settings);
     let hint = fixes::hint(&input, &outcomes).filter(|_| matches!(global.output, Format::Table | Format::Wide));
-    let report = summarise(input, outcomes);
+    input.problems.extend(outcomes.iter().filter_map(|outcome| Some(outcome.refusal.as_ref()?.to_string())));
+    input.problems.iter().for_each(|problem| report::complain(problem));
+    let is_whole = input.problems.is_empty();
+    let report = summarise(input, outcomes, &settings);
     if !args.diff {
         report.print(global.output)?;
         report::emit(&hint.unwrap_or_default())?;
     }
-    Ok(if report.summary.complete { Exit::for_findings(&report, args.rules.fail_on()) } else { Exit::Incomplete })
+    Ok(if is_whole { Exit::for_findings(&report, args.rules.fail_on()) } else { Exit::Incomplete })
 }
 
 fn definitions(paths: &[std::path::PathBuf]) -> Result<Schema> {
@@ -62,25 +70,30 @@ fn definitions(paths: &[std::path::PathBuf]) -> Result<Schema> {
     Ok(schema)
 }
 
-fn summarise(Input { files, mut findings, mut passed_over, mut problems }: Input, outcomes: Vec<Outcome>) -> Report {
+fn summarise(input: Input, outcomes: Vec<Outcome>, settings: &Settings) -> Report {
+    fn file(finding: &Finding) -> Option<&str> {
+        finding.location.as_ref().map(|location| location.file.as_str())
+    }
+    let Input { files, mut findings, mut passed_over, problems, gaps, cluster_scope } = input;
     let mut objects = 0;
     for outcome in outcomes {
         objects += outcome.objects;
         passed_over += outcome.passed_over;
-        problems.extend(outcome.refusal.map(|refusal| refusal.to_string()));
         findings.extend(outcome.findings.into_iter().map(|(finding, _)| finding));
     }
-    fn file(finding: &Finding) -> Option<&str> {
-        finding.location.as_ref().map(|location| location.file.as_str())
-    }
     findings.sort_by(|a, b| file(a).cmp(&file(b)));
-    problems.iter().for_each(|problem| report::complain(problem));
-    let files = files.iter().filter(|file| !file.is_background).count();
-    let mut looked_at = format!("{} in {}", count(objects, "object"), count(files, "file"));
+    if cluster_scope.is_some() {
+        findings.iter_mut().for_each(|finding| finding.location = None);
+    }
+    findings.extend(
+        gaps.iter().map(|cause| live::note_gap(cause)).filter(|note| !settings.filter.ignore.contains(&note.rule)),
+    );
+    let place = cluster_scope.unwrap_or_else(|| count(files.iter().filter(|file| !file.is_background).count(), "file"));
+    let mut looked_at = format!("{} in {place}", count(objects, "object"));
     if passed_over > 0 {
         looked_at += &format!(", passed over {}", count(passed_over, "other document"));
     }
-    let mut report = Report::new(findings, objects, problems.is_empty(), looked_at);
+    let mut report = Report::new(findings, objects, problems.is_empty() && gaps.is_empty(), looked_at);
     report.summary.passed_over = Some(passed_over);
     report
 }

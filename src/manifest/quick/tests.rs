@@ -1,7 +1,6 @@
 //! Holds the quick reader to the full parser.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::read;
 use crate::manifest::Span;
@@ -80,7 +79,7 @@ fn the_full_parser_goes_on_where_this_one_stops() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::testing::seeded(2000))]
 
     #[test]
     fn damaged_text_is_read_alike_or_handed_over(

@@ -83,13 +83,8 @@ impl<'a> Parsed<'a> {
         let mut of_file = Findings::new(&settings.filter);
         let comments = Comments::read(&source.text, &mut of_file);
         let mut file = Collector { source, settings, comments, outcome: Outcome::default() };
-        for fault in &self.tree.faults {
-            if fault.is_limit {
-                file.outcome.refusal = Some(source.error(fault));
-            } else if !yaml_syntax::check_fault(source, fault, &mut of_file) {
-                file.outcome.passed_over += 1;
-            }
-        }
+        file.outcome.refusal = self.tree.faults.iter().find(|fault| fault.is_limit).map(|fault| source.error(fault));
+        file.outcome.passed_over = yaml_syntax::check_faults(source, &self.tree.faults, &mut of_file);
         file.keep(of_file.drafts, None);
         let mut check = |object: &Object| {
             let mut findings = Findings::new(&settings.filter);

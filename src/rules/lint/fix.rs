@@ -45,7 +45,6 @@ fn fixed_text(file: &File, outcome: &Outcome, with_unsafe: bool) -> Option<Strin
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
     use crate::rules::lint::testing::{lint, mpi_job, workflow};
@@ -92,7 +91,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(crate::testing::seeded(256))]
 
         #[test]
         fn fixing_settles_and_keeps_every_comment(lines in prop::sample::subsequence(vec![

@@ -17,15 +17,8 @@ pub struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    /// A slip in the name of a kind of our groups still gives that kind, so that it can be reported.
     pub fn new(entry: Entry<'a>, source: &'a Source) -> Option<Self> {
-        let (group, _) = entry.api_version.split_once('/')?;
-        let of_group = || Self::KINDS.into_iter().filter(|kind| kind.names().group == group);
-        let is_slip_for = |kind: &Kind| {
-            let name = kind.names().kind;
-            name.eq_ignore_ascii_case(entry.kind) || (name.len() > 6 && strsim::osa_distance(name, entry.kind) == 1)
-        };
-        let kind = of_group().find(|kind| kind.names().kind == entry.kind).or_else(|| of_group().find(is_slip_for))?;
+        let kind = kind_of(entry)?;
         Some(Self { kind, api_version: entry.api_version, root: entry.root, source, is_patch: false, host: None })
     }
 
@@ -72,4 +65,29 @@ impl<'a> Object<'a> {
             name: name.unwrap_or_default().to_owned(),
         }
     }
+}
+
+/// Also the kind that was plainly meant despite a slip or a missing `apiVersion`, so that those can be reported.
+fn kind_of(entry: Entry) -> Option<Kind> {
+    const TELLING_FIELDS: [&str; 7] = [
+        "templates",
+        "workflowTemplateRef",
+        "workflowSpec",
+        "mpiReplicaSpecs",
+        "pytorchReplicaSpecs",
+        "tfReplicaSpecs",
+        "runtimeRef",
+    ];
+    let is_named = |kind: &Kind| kind.names().kind == entry.kind;
+    if !entry.root.get("apiVersion").exists() && entry.api_version.is_empty() {
+        let is_ours = TELLING_FIELDS.iter().any(|field| entry.root.get("spec").get(field).exists());
+        return Object::KINDS.into_iter().find(is_named).filter(|_| is_ours);
+    }
+    let (group, _) = entry.api_version.split_once('/')?;
+    let of_group = || Object::KINDS.into_iter().filter(|kind| kind.names().group == group);
+    let is_slip_for = |kind: &Kind| {
+        let name = kind.names().kind;
+        name.eq_ignore_ascii_case(entry.kind) || (name.len() > 6 && strsim::osa_distance(name, entry.kind) == 1)
+    };
+    of_group().find(is_named).or_else(|| of_group().find(is_slip_for))
 }

@@ -16,32 +16,44 @@ A tag at the start of a value needs quotes, because YAML reads `{` as the start 
 value: {{inputs.parameters.message}}
 ```
 
-Helm charts' templates, and other files with Go or Jinja template syntax, stay quiet: render them first.
+Helm charts' templates, and other files with Go or Jinja template syntax, stay quiet: render them first. A file
+of ten lines or more with no `apiVersion` or `kind` is some other tool's, and its faults are warnings.
 
 Correct the text at the position given, or just before it. `--fix` quotes a tag that is a whole value.
 "#,
     check: (),
 };
 
-const HELP: &str = "check the indentation, quotes and brackets here and on the line before";
+/// A shorter file may be what is left of a manifest.
+const LINES_OF_ANOTHER_FORMAT: usize = 10;
 
-/// Returns false for a fault that is none, because the text is not meant to be YAML as it stands.
-pub fn check_fault(source: &Source, fault: &Fault, findings: &mut Findings) -> bool {
-    let text = &source.text;
-    let has_comments =
-        || text.lines().map(str::trim_start).any(|line| line.starts_with("//") || line.starts_with("/*"));
-    let is_editor_json = source.name.ends_with(".json") && !text.contains("\"apiVersion\"") && has_comments();
-    if is_editor_json || template::explains(text, fault) {
-        return false;
+/// Returns how many of the faults are none, because the text is not meant to be YAML as it stands.
+pub fn check_faults(source: &Source, faults: &[Fault], findings: &mut Findings) -> usize {
+    if faults.is_empty() {
+        return 0;
     }
-    let line = source.locate(fault.at..fault.at).excerpt.map(|excerpt| excerpt.text).unwrap_or_default();
-    let help = if line.contains(": {{") || line.contains("- {{") {
-        "put quotes around a value that starts with a tag"
-    } else {
-        HELP
-    };
-    findings.report_as(&RULE, fault.at..fault.at, format!("not valid YAML: {}", fault.cause), help);
-    true
+    let text = &source.text;
+    let is_manifest = ["apiVersion", "kind:", "\"kind\""].iter().any(|mark| text.contains(mark));
+    let is_commented_json = source.name.ends_with(".json") && ["/* ", "// "].iter().any(|mark| text.contains(mark));
+    if (is_commented_json && !is_manifest) || template::is_for_helm(text) {
+        return faults.len();
+    }
+    let is_another_tools = !is_manifest && text.lines().nth(LINES_OF_ANOTHER_FORMAT - 1).is_some();
+    let (explained, real): (Vec<_>, Vec<_>) = faults.iter().partition(|fault| template::explains(text, fault));
+    for fault in real.into_iter().filter(|fault| !fault.is_limit) {
+        let line = source.locate(fault.at..fault.at).excerpt.map(|excerpt| excerpt.text).unwrap_or_default();
+        let (severity, help) = if is_another_tools {
+            (Severity::Warning, "this is no Kubernetes manifest; correct it, or exclude it in .jobdoctor.toml")
+        } else if line.contains(": {{") || line.contains("- {{") {
+            (Severity::Error, "put quotes around a value that starts with a tag")
+        } else {
+            (Severity::Error, "check the indentation, quotes and brackets here and on the line before")
+        };
+        findings
+            .report_as(&RULE, fault.at..fault.at, format!("not valid YAML: {}", fault.cause), help)
+            .severity(severity);
+    }
+    explained.len()
 }
 
 /// The finding for a file whose bytes are not text.
@@ -73,6 +85,13 @@ mod tests {
         let yaml = format!("a: [\n---\n{}---\nb: 'c\n", train_job("zzz: 1"));
         let rules: Vec<&str> = lint(&yaml).iter().map(|finding| finding.rule).collect();
         assert_eq!(rules, ["yaml-syntax", "job-unknown-field", "yaml-syntax"]);
+    }
+
+    #[test]
+    fn a_fault_in_another_tools_file_is_a_warning() {
+        let notes = "title: a\n".repeat(9) + "authors: @a\n";
+        assert_eq!(lint(&notes)[0].severity, super::Severity::Warning);
+        assert_eq!(lint(&format!("kind: Job\n{notes}"))[0].severity, super::Severity::Error);
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod fixes;
 mod formats;
 mod input;
 mod limits;
+mod live;
 mod policy;
 mod repository;
 mod scratch;

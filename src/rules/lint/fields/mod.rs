@@ -3,6 +3,7 @@
 mod constraints;
 mod crd;
 pub mod deprecated;
+mod meaning;
 mod misplaced;
 mod repeated;
 mod schema;

@@ -72,6 +72,10 @@ impl Schema {
 }
 
 impl Record {
+    pub fn has_current(&self, name: &str) -> bool {
+        self.field(name).is_some_and(|field| field.removed_in.is_none())
+    }
+
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
     }

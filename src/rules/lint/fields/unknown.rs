@@ -1,12 +1,10 @@
-//! Keys that the schema does not have, and what was meant by them.
+//! Keys, kinds and versions that the schema does not have.
 
-use std::collections::{HashSet, VecDeque};
-
-use super::schema::{Record, Schema, Shape, ShapeId};
+use super::meaning::{self, Meaning};
+use super::schema::Record;
 use super::{Walk, deprecated, label, misplaced};
 use crate::manifest::{Node, edit};
 use crate::model::finding::Severity;
-use crate::model::text::closest;
 use crate::rules::Rule;
 
 pub const ARGO: Rule = Rule {
@@ -75,42 +73,21 @@ impl<'a> Walk<'a, '_, '_> {
         let place = label(map).map(|key| format!(" in `{key}`")).unwrap_or_default();
         let headline = format!("unknown field `{name}`{place}");
         let severity = self.severity_of_unknown_field();
-        let meant = closest(&name.replace(['_', '-'], ""), unset_fields(map, record));
-        let is_same_word = meant.is_some_and(|meant| meant.len().abs_diff(name.len()) <= 1);
-        let home = if is_same_word { None } else { self.home_of(name, if meant.is_some() { 1 } else { 4 }) };
-        let (help, fix) = match (home, meant) {
-            (Some(home), _) => {
+        let (help, fix) = match meaning::of(self.schema, &self.path, name) {
+            Some(Meaning::Elsewhere(home)) => {
                 self.findings.explain_absence(None, Some(name));
                 (format!("it belongs {home}"), None)
             }
-            (None, Some(meant)) => {
+            Some(Meaning::Slip(meant)) => {
                 self.findings.explain_absence(Some(map), Some(meant));
                 (format!("did you mean `{meant}`?"), edit::replace(value.key(), meant))
             }
-            (None, None) if self.path.len() == 1 && value.is_shared() => {
+            None if self.path.len() == 1 && value.is_shared() => {
                 ("define the anchor where it is first used; there is no room for it at the top".to_owned(), None)
             }
-            (None, None) => ("remove it, or pass --crd if your release has it".to_owned(), None),
+            None => ("remove it, or pass --crd if your release has it".to_owned(), None),
         };
         self.findings.report_as(self.rule, value.key(), headline, help).severity(severity).unsafe_fix(fix);
-    }
-
-    /// The nearest record that has this field: below the current one, around it, or beside it.
-    fn home_of(&self, name: &str, reach: usize) -> Option<String> {
-        let mut homes = self.path.iter().rev().enumerate().take(reach + 1).filter_map(|(up, &(map, record))| {
-            let down = self.schema.path_to_field(record, name, if up == 0 { reach } else { (reach - up).min(1) })?;
-            let is_top = up + 1 == self.path.len();
-            let mut keys: Vec<&str> = label(map).filter(|_| up > 0 || is_top).into_iter().collect();
-            keys.extend(&down);
-            let text = match (keys.is_empty(), up) {
-                (false, _) => format!("under `{}`", keys.join(".").replace(".[]", "[]")),
-                (true, _) if is_top => "at the top of the object".to_owned(),
-                (true, 1) => "one level up".to_owned(),
-                (true, _) => format!("{up} levels up"),
-            };
-            Some((up + down.len(), text))
-        });
-        homes.by_ref().min_by_key(|(distance, _)| *distance).map(|(_, text)| text)
     }
 
     pub(super) fn misspelt_kind(&mut self) {
@@ -127,47 +104,16 @@ impl<'a> Walk<'a, '_, '_> {
         let headline = format!("{} has no version `{}`", object.kind, object.version());
         let help = format!("use {}; nothing else in this object was checked", known.join(" or "));
         if written.is_templated() {
+            return;
+        }
+        if object.api_version.is_empty() {
+            let help = format!("add `apiVersion: {}`", object.kind.preferred_api_version());
+            self.findings.report_as(self.rule, object.root.get("kind"), "the object has no `apiVersion`", help);
         } else if is_users_own || object.is_argo() {
             self.findings.report_as(self.rule, written, headline, help);
         } else {
             self.findings.report_as(&deprecated::JOB, written, format!("{headline} in current releases"), help);
         }
-    }
-}
-
-fn unset_fields<'a>(map: Node, record: &'a Record) -> impl Iterator<Item = &'a str> {
-    let current = record.fields.iter().filter(|field| field.removed_in.is_none());
-    current.map(|field| &*field.name).filter(move |name| !map.get(name).exists())
-}
-
-impl Schema {
-    /// The shortest way down from a record to one that has the field.
-    fn path_to_field<'a>(&'a self, from: &'a Record, name: &str, reach: usize) -> Option<Vec<&'a str>> {
-        let mut queue = VecDeque::from([(from, Vec::new(), 0)]);
-        let mut seen = HashSet::new();
-        while let Some((record, path, depth)) = queue.pop_front() {
-            if record.field(name).is_some_and(|field| field.removed_in.is_none()) {
-                return Some(path);
-            }
-            for field in record.fields.iter().filter(|field| depth < reach && field.removed_in.is_none()) {
-                let mut path = [&path[..], &[&*field.name]].concat();
-                if let Some(inner) = self.record_within(field.shape, &mut path).filter(|_| seen.insert(field.shape)) {
-                    queue.push_back((inner, path, depth + 1));
-                }
-            }
-        }
-        None
-    }
-
-    fn record_within(&self, shape: ShapeId, path: &mut Vec<&str>) -> Option<&Record> {
-        let (step, inner) = match &self.shapes[shape] {
-            Shape::Record(record) => return Some(record),
-            Shape::List(item) => ("[]", item),
-            Shape::Map(value) => ("*", value),
-            _ => return None,
-        };
-        path.push(step);
-        self.record_within(*inner, path)
     }
 }
 
@@ -197,6 +143,16 @@ mod tests {
     }
 
     #[test]
+    fn the_likeliest_meaning_follows_what_the_object_has() {
+        assert_eq!(help(&workflow("container: {image: a}\n    resources: {}")), ["it belongs under `container`"]);
+        assert_eq!(help(&workflow("container: {image: a, resource: {}}")), ["did you mean `resources`?"]);
+        assert_eq!(help(&workflow("script: {image: a}\n    volumeMounts: []")), ["it belongs under `script`"]);
+        let task = |field| help(&workflow(&format!("dag: {{tasks: [{{name: a, template: main, {field}: {{}}}}]}}")));
+        assert_eq!(task("args"), ["did you mean `arguments`?"]);
+        assert_eq!(task("outputs"), ["it belongs 2 levels up"]);
+    }
+
+    #[test]
     fn what_argo_drops_within_a_step_is_a_warning() {
         let steps = |step: &str| found("argo-unknown-field", &workflow(&format!("steps: [[{{name: a, {step}}}]]")));
         assert_eq!(steps("zzz: 1"), ["error zzz"]);
@@ -208,6 +164,8 @@ mod tests {
         let job = mpi_job("", "");
         assert_eq!(found("job-unknown-field", &job.replace("MPIJob", "MpiJob")), ["error MpiJob"]);
         assert!(lint(&job.replace("MPIJob", "MXJob")).is_empty());
+        assert_eq!(found("job-unknown-field", &job.replace("apiVersion", "version")), ["error MPIJob"]);
+        assert!(lint("kind: Workflow\nspec: {jobs: []}").is_empty());
         let old = job.replace("v2beta1", "v1alpha2").replace("Launcher", "x");
         assert_eq!(lint(&old).len(), 1);
         assert_eq!(found("job-deprecated-field", &old), ["warning kubeflow.org/v1alpha2"]);

@@ -1,0 +1,86 @@
+//! `--live`: the cluster's objects, each as a file of its own.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::Input;
+use crate::cli::ClusterArgs;
+use crate::cluster::{self, Query};
+use crate::commands::live;
+use crate::manifest::Source;
+use crate::model::finding::{Finding, ObjectRef, Severity};
+use crate::model::kind::Kind;
+use crate::model::snapshot::Provenance;
+use crate::rules::lint::Object;
+use crate::rules::lint::engine::File;
+
+/// What other objects refer to. `-n` and `-l` choose what is checked, but never hide these.
+const REFERRED_TO: [Kind; 4] =
+    [Kind::WorkflowTemplate, Kind::ClusterWorkflowTemplate, Kind::TrainingRuntime, Kind::ClusterTrainingRuntime];
+
+pub fn read(args: &ClusterArgs) -> Result<Input> {
+    let selection = live::selection(&[], args)?;
+    cluster::block_on(async {
+        let cluster = live::connect(args).await?;
+        let selection = live::scope(selection, args, &cluster)?;
+        let progress = live::progress(None, "{spinner} reading: {human_pos} objects so far");
+        let (mut input, mut files) = (Input::default(), BTreeMap::new());
+        let is_selected = |kind: &Kind| kind.is_namespaced() || args.all_namespaces;
+        let selected = Object::KINDS.into_iter().filter(is_selected).map(|kind| (kind, false));
+        let others = REFERRED_TO.into_iter().filter(|kind| selection.labels.is_some() || !is_selected(kind));
+        for (kind, is_background) in selected.chain(others.map(|kind| (kind, true))) {
+            // Where the server does not even say what it serves, it will answer nothing else.
+            cluster.served(kind).await?;
+            let labels = args.selector.clone().filter(|_| !is_background);
+            let keep = |provenance, json: &str| {
+                progress.inc(1);
+                match reduce(provenance, json) {
+                    Ok(source) => {
+                        _ = files.entry(source.name.clone()).or_insert(File { is_background, ..source.into() })
+                    }
+                    Err(error) => input.problems.push(format!("a {kind} cannot be read: {error}")),
+                }
+            };
+            let namespace = selection.namespace.as_deref().filter(|_| kind.is_namespaced());
+            if let Err(error) = cluster.list(kind, namespace, &Query { labels, ..Query::default() }, keep).await {
+                if is_background { &mut input.gaps } else { &mut input.problems }.push(error.to_string());
+            }
+        }
+        input.files = files.into_values().collect();
+        input.cluster_scope =
+            Some(selection.namespace.map_or("all namespaces".to_owned(), |it| format!("namespace {it}")));
+        Ok(input)
+    })
+}
+
+pub fn note_gap(cause: &str) -> Finding {
+    let headline = format!("references were not followed: {cause}");
+    let help = "ask for that right, or lint the files that define them".to_owned();
+    Finding::new("not-checked", Severity::Note, ObjectRef::default(), headline, help)
+}
+
+/// Leaves out the bulky parts that no rule reads.
+fn reduce(Provenance { kind, version, .. }: Provenance, json: &str) -> serde_json::Result<Source> {
+    type Fields<'a> = BTreeMap<String, &'a RawValue>;
+    let mut object: Fields = serde_json::from_str(json)?;
+    let part =
+        |name| serde_json::from_str::<Fields>(object.get(name).map_or("{}", |raw| raw.get())).unwrap_or_default();
+    let (mut metadata, mut status) = (part("metadata"), part("status"));
+    metadata.remove("managedFields");
+    status.retain(|name, _| name == "phase");
+    let field = |name| metadata.get(name).map_or("", |raw| raw.get());
+    let name = format!("{kind}/{}/{}", field("namespace"), field("name"));
+    let replaced = [
+        ("apiVersion", to_raw_value(&kind.api_version(version))?),
+        ("kind", to_raw_value(&kind)?),
+        ("metadata", to_raw_value(&metadata)?),
+        ("status", to_raw_value(&status)?),
+    ];
+    object.extend(replaced.iter().map(|(name, value)| ((*name).to_owned(), &**value)));
+    if status.is_empty() {
+        object.remove("status");
+    }
+    Ok(Source::new(name, serde_json::to_string(&object)?))
+}

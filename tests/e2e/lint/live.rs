@@ -1,0 +1,62 @@
+//! `lint --live`, on a real API server.
+
+use serde_json::json;
+
+use crate::support::{Cluster, Proxy, Run};
+
+fn create_job(cluster: &Cluster, name: &str, runtime: &str, team: &str) {
+    cluster.create(json!({
+        "kind": "TrainJob",
+        "metadata": {"name": name, "labels": {"team": team}},
+        "spec": {
+            "runtimeRef": {"name": runtime, "kind": "TrainingRuntime"},
+            "trainer": {"env": [{"name": "OMPI_MCA_plm_rsh_args", "value": "-v"}]},
+        },
+        "status": {"conditions": []},
+    }));
+}
+
+/// Each finding as its rule and its object's name.
+fn findings(run: &Run) -> Vec<String> {
+    let findings = run.json()["findings"].as_array().unwrap().clone();
+    assert!(findings.iter().all(|finding| finding.get("location").is_none()), "{run}");
+    findings
+        .iter()
+        .map(|finding| format!("{} {}", finding["rule"], finding["object"]["name"]).replace('"', ""))
+        .collect()
+}
+
+#[test]
+fn stored_objects_are_checked_and_a_selector_hides_no_runtime() {
+    let Some(cluster) = Cluster::shared() else { return };
+    cluster
+        .create(json!({"kind": "TrainingRuntime", "metadata": {"name": "torch"}, "spec": {"mlPolicy": {"torch": {}}}}));
+    create_job(&cluster, "broken", "mpi", "a");
+    create_job(&cluster, "harmless", "torch", "a");
+    create_job(&cluster, "theirs", "mpi", "b");
+    create_job(&cluster.neighbour(), "elsewhere", "mpi", "a");
+
+    let proxy = Proxy::recording(&cluster);
+    let all = proxy.run(&["lint", "--live", "-o", "json"]).exits(1);
+    assert_eq!(findings(&all), ["reserved-env broken", "reserved-env theirs"]);
+    assert_eq!(all.json()["summary"]["objects"], 4);
+    assert_eq!(findings(&proxy.run(&["lint", "--live", "-l", "team=a", "-o", "json"])), ["reserved-env broken"]);
+    assert!(proxy.run(&["lint", "--live"]).stdout.contains(&format!("TrainJob {}/broken", cluster.namespace)));
+    assert!(proxy.writes().is_empty());
+}
+
+#[test]
+fn one_namespaces_rights_are_enough_and_a_forbidden_kind_is_exit_2() {
+    let Some(cluster) = Cluster::shared() else { return };
+    create_job(&cluster, "broken", "mpi", "a");
+    let may_list =
+        |groups| cluster.kubeconfig_for(json!([{"apiGroups": groups, "resources": ["*"], "verbs": ["list"]}]));
+
+    let run = cluster.run_with(&may_list(["*"]), &["lint", "--live", "-o", "json"]).exits(1);
+    assert_eq!(findings(&run), ["reserved-env broken", "not-checked ", "not-checked "]);
+    assert_eq!(run.json()["summary"]["complete"], false);
+
+    let run = cluster.run_with(&may_list(["trainer.kubeflow.org"]), &["lint", "--live", "-o", "json"]).exits(2);
+    assert_eq!(findings(&run)[0], "reserved-env broken");
+    assert!(run.stderr.contains("cannot list workflows"), "{run}");
+}
