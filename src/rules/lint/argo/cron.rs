@@ -96,7 +96,9 @@ mod tests {
         fires(&RULE, &cron("schedules: ['0 3 * * 7', '@daily', '* *']"), &["error '0 3 * * 7'", "error '* *'"]);
         fires(&RULE, &cron("schedule: '@reboot'"), &["error '@reboot'"]);
         fires(&RULE, &cron("schedules: []"), &["error schedules"]);
-        for healthy in ["schedule: '0 3 * * SUN'", "schedules: ['${WHEN}']", "schedules: '@daily'", "shedules: []"] {
+        for healthy in
+            ["schedule: '0 3 * * SUN'", "schedules: ['${WHEN}']", "schedules: '@daily'", "shedules: ['@daily']"]
+        {
             quiet(&cron(healthy));
         }
     }

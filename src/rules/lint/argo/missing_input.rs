@@ -221,7 +221,14 @@ mod tests {
 
     #[test]
     fn spoilt_arguments_are_quiet() {
-        for arguments in ["argumets: {}", "arguments: [{name: text}]", "parameters: []", "inputs: {parameters: []}"] {
+        for arguments in [
+            "argumets: {}",
+            "args: {}",
+            "arguments: {params: [a]}",
+            "arguments: [{name: text}]",
+            "parameters: []",
+            "inputs: {parameters: []}",
+        ] {
             quiet(&dag(&format!("{{name: a, template: say, {arguments}}}")));
         }
     }

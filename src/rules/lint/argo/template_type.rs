@@ -65,6 +65,7 @@ mod tests {
     #[test]
     fn exactly_one_type_is_needed() {
         fires(&RULE, &workflow("daemon: true"), &["error main"]);
+        fires(&RULE, &workflow("container: null"), &["error container"]);
         fires(&RULE, &workflow("suspend: null"), &["error suspend"]);
         fires(&RULE, &container("suspend: {}, parallelism: 2"), &["error suspend"]);
         fires(&RULE, &workflow("plugin: {a: 1, b: 2}"), &["error plugin"]);

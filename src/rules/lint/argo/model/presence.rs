@@ -42,6 +42,10 @@ pub fn word(node: Node<'_>) -> Option<&str> {
     node.literal().filter(|text| !text.is_empty())
 }
 
+/// An empty look-alike is no sign of a slip: `container:` with nothing under it does not stand for `containerSet`.
 fn is_misspelt(map: Node, key: &str) -> bool {
-    map.entries().any(|(other, _)| other != key && closest(other, [key]).is_some())
+    let is_like = |other: &str| {
+        matches!((other, key), ("args", "arguments") | ("params", "parameters")) || closest(other, [key]).is_some()
+    };
+    map.entries().any(|(other, value)| other != key && is_set(value) && is_like(other))
 }

@@ -100,7 +100,7 @@ fn a_dags_outputs_read_any_task_but_not_its_status() {
 #[test]
 fn items_have_the_keys_of_any_of_them() {
     let looping = |with: &str| dag(&format!("{{name: a, template: work, when: '{{{{item.b}}}}', {with}}}"));
-    for with in ["withItems: [{a: 1}, {b: 2}]", "withParam: x", "withitems: []"] {
+    for with in ["withItems: [{a: 1}, {b: 2}]", "withParam: x", "withitems: [a]"] {
         quiet(&looping(with));
     }
     for with in ["withItems: [{a: 1}]", "withItems: [1]", "withSequence: {count: 1}", ""] {
