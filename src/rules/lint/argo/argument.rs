@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use super::model::presence::{is_set, lacks, lacks_all, lacks_location, set_among};
-use super::model::{Analysis, did_you_mean, listed};
+use super::model::{Analysis, Names, did_you_mean, listed};
 use super::syntax::tag::tags;
 use super::syntax::variable::{self, Io, Variable};
 use super::{ArgoRule, Findings, Rule};
@@ -37,8 +37,8 @@ Write `value: "{{…}}"` for a parameter and `from: "{{…}}"` for an artifact."
 
 fn check(analysis: &Analysis, findings: &mut Findings) {
     let is_cron = analysis.kind() == Kind::CronWorkflow;
-    check_arguments(analysis, analysis.spec(), false, findings);
-    analysis.calls().for_each(|call| check_arguments(analysis, call.node, true, findings));
+    check_arguments(analysis, &analysis.own.arguments, false, findings);
+    analysis.calls().for_each(|call| check_arguments(analysis, &call.arguments, true, findings));
     if let Some(base) = analysis.base.as_ref().filter(|_| is_cron) {
         let [own, inherited] = [&analysis.own, base].map(|spec| &spec.arguments[Io::Parameter as usize]);
         for (name, _) in inherited.iter().filter(|(name, argument)| lacks_value(*argument) && own.surely_lacks(name)) {
@@ -57,10 +57,15 @@ pub fn stray_source(source: Node<'_>) -> Option<(&str, Node<'_>)> {
     set_among(source, &["path", "jsonPath", "parameter", "expression"]).next()
 }
 
-fn check_arguments(analysis: &Analysis, owner: Node, is_on_call: bool, findings: &mut Findings) {
+fn check_arguments(
+    analysis: &Analysis,
+    [parameters, artifacts]: &[Names; 2],
+    is_on_call: bool,
+    findings: &mut Findings,
+) {
     let needs_values = is_on_call || analysis.kind() == Kind::CronWorkflow;
-    let arguments = owner.get("arguments");
-    for parameter in arguments.get("parameters").items().filter(|parameter| parameter.is_map()) {
+
+    for (_, parameter) in parameters.iter().filter(|(_, parameter)| parameter.is_map()) {
         if needs_values && lacks_value(parameter) {
             let help = match set_among(parameter, &["default", "from"]).next() {
                 Some((key, _)) => format!("write `value` in place of `{key}`"),
@@ -72,7 +77,7 @@ fn check_arguments(analysis: &Analysis, owner: Node, is_on_call: bool, findings:
             check_enum(analysis, parameter, is_on_call, findings);
         }
     }
-    for artifact in arguments.get("artifacts").items().filter(|artifact| artifact.is_map()) {
+    for (_, artifact) in artifacts.iter().filter(|(_, artifact)| artifact.is_map()) {
         let expression = artifact.get("fromExpression");
         if is_set(artifact.get("from")) && is_set(expression) {
             findings.report(expression.key(), "`from` and `fromExpression` exclude each other", "keep `from`");

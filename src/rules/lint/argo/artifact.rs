@@ -50,8 +50,8 @@ fn check(analysis: &Analysis, findings: &mut Findings) {
         }
         check_location(template.node.get("archiveLocation"), findings);
     }
-    for owner in analysis.calls().map(|call| call.node).chain([analysis.spec()]) {
-        owner.at("arguments.artifacts").items().for_each(|artifact| check_by_crd(artifact, findings));
+    for arguments in analysis.calls().map(|call| &call.arguments).chain([&analysis.own.arguments]) {
+        arguments[Io::Artifact as usize].iter().for_each(|(_, artifact)| check_by_crd(artifact, findings));
     }
 }
 

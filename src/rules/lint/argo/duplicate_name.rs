@@ -1,4 +1,4 @@
-use super::model::{Analysis, Names, Spec};
+use super::model::{Analysis, Names};
 use super::{ArgoRule, Findings, Rule};
 use crate::model::finding::Severity;
 
@@ -31,7 +31,7 @@ fn check(analysis: &Analysis, findings: &mut Findings) {
         check_values(&template.inputs, findings);
         check_values(&template.outputs, findings);
     }
-    analysis.calls().for_each(|call| check_values(&Spec::arguments_of(call.node), findings));
+    analysis.calls().for_each(|call| check_values(&call.arguments, findings));
 }
 
 fn check_values([parameters, artifacts]: &[Names; 2], findings: &mut Findings) {

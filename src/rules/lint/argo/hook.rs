@@ -1,5 +1,5 @@
+use super::model::Analysis;
 use super::model::presence::lacks;
-use super::model::{Analysis, hooks};
 use super::{ArgoRule, Findings, Rule};
 use crate::model::finding::Severity;
 
@@ -23,7 +23,7 @@ Add an expression such as `workflow.status == "Failed"`, or call the hook `exit`
 };
 
 fn check(analysis: &Analysis, findings: &mut Findings) {
-    for hook in analysis.calls().map(|call| call.node).chain([analysis.spec()]).flat_map(hooks) {
+    for (_, hook) in analysis.hooks() {
         if hook.name != "exit" && !hook.node.key().is_templated() && lacks(hook.node, "expression") {
             let help =
                 "add one, such as `workflow.status == \"Running\"`, or call the hook `exit` to run it at the end";

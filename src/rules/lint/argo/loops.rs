@@ -23,7 +23,7 @@ Keep one. For a loop within a loop, call a template that has the inner one."#,
 };
 
 fn check(analysis: &Analysis, findings: &mut Findings) {
-    for call in analysis.calls() {
+    for call in analysis.calls().filter(|call| !call.is_plain) {
         for (owner, keys) in [(call.node, &Call::LOOPS[..]), (call.node.get("withSequence"), &["count", "end"])] {
             let mut set = set_among(owner, keys);
             if let Some(((first, _), (second, node))) = set.next().zip(set.next()) {

@@ -1,6 +1,6 @@
 use super::argument::{lacks_value, stray_source};
 use super::model::presence::{is_set, lacks_all};
-use super::model::{Analysis, Names, Spec, Target, Template, did_you_mean, hooks, listed};
+use super::model::{Analysis, Names, Target, Template, did_you_mean, listed};
 use super::syntax::variable::Io;
 use super::{ArgoRule, Findings, Rule};
 use crate::manifest::Node;
@@ -39,19 +39,23 @@ fn check(analysis: &Analysis, findings: &mut Findings) {
             check_from_workflow(analysis, at, &Target::named(analysis.home(), analysis.merged(key)), findings);
         }
     }
-    let spec_hooks = hooks(spec).map(|hook| (analysis.home(), hook));
-    for (home, hook) in spec_hooks.chain(analysis.calls().flat_map(|call| hooks(call.node)).map(|hook| (own, hook))) {
+    for (home, hook) in analysis.hooks() {
         let target = analysis.library.target(home, hook.node);
         if hook.name != "exit" || !lacks_all(hook.node, &["arguments.parameters", "arguments.artifacts"]) {
-            check_from_holder(analysis, hook.node, &target, findings);
+            check_from_holder(analysis, hook.node, &Names::arguments(hook.node), &target, findings);
         } else if analysis.is_runnable() {
             check_from_workflow(analysis, naming(hook.node), &target, findings);
         }
     }
     for call in analysis.calls() {
-        check_from_holder(analysis, call.node, &analysis.library.callee(&analysis.own, call), findings);
-        if analysis.is_runnable() {
-            let on_exit = call.node.get("onExit");
+        check_from_holder(
+            analysis,
+            call.node,
+            &call.arguments,
+            &analysis.library.callee(&analysis.own, call),
+            findings,
+        );
+        if let Some(on_exit) = call.on_exit.filter(|_| analysis.is_runnable()) {
             check_from_workflow(analysis, on_exit, &Target::named(own, on_exit), findings);
         }
     }
@@ -63,9 +67,15 @@ fn naming(holder: Node) -> Node {
     places.into_iter().find(|node| node.exists()).unwrap_or(holder.get("inline"))
 }
 
-fn check_from_holder(analysis: &Analysis, holder: Node, target: &Target, findings: &mut Findings) {
+fn check_from_holder(
+    analysis: &Analysis,
+    holder: Node,
+    arguments: &[Names; 2],
+    target: &Target,
+    findings: &mut Findings,
+) {
     let Some(template) = target.template() else { return };
-    for (io, given) in Io::BOTH.into_iter().zip(&Spec::arguments_of(holder)) {
+    for (io, given) in Io::BOTH.into_iter().zip(arguments) {
         report_absent(analysis, || naming(holder), template, io, &[given], findings);
         if io == Io::Parameter {
             let unusable = given.iter().filter(|(_, argument)| is_for_later(*argument));
@@ -82,11 +92,11 @@ fn check_from_workflow(analysis: &Analysis, at: Node, target: &Target, findings:
     }
     // In a CronWorkflow, an argument without a value is a fault of its own.
     let is_blank = |argument: Node| analysis.kind() != Kind::CronWorkflow && lacks_value(argument);
-    for name in template.inputs[Io::Parameter as usize].names() {
-        let mut lists = analysis.arguments(Io::Parameter).enumerate();
-        let Some((list, argument)) = lists.find_map(|(list, names)| Some((list, names.get(name)?))) else { continue };
-        if is_blank(argument) || is_for_later(argument) {
-            let at = if list == 0 { argument.get("name") } else { at };
+    let lists: Vec<_> = analysis.arguments(Io::Parameter).collect();
+    for (rank, list) in lists.iter().enumerate() {
+        let winning = list.iter().filter(|(name, _)| lists[..rank].iter().all(|over| over.first(name).is_none()));
+        for (name, argument) in winning.filter(|(_, argument)| is_blank(*argument) || is_for_later(*argument)) {
+            let at = if rank == 0 { argument.get("name") } else { at };
             report_valueless(at, name, template, analysis.kind() == Kind::Workflow && is_blank(argument), findings);
         }
     }

@@ -69,6 +69,9 @@ pub fn pages() -> impl Iterator<Item = Rule> {
 
 pub fn check(context: &Context, findings: &mut Findings) {
     let analysis = Analysis::new(*context);
+    if analysis.own.is_garbled() {
+        return;
+    }
     for rule in RULES {
         findings.run(rule, |findings| (rule.check)(&analysis, findings));
     }

@@ -1,5 +1,5 @@
 use super::model::presence::{lacks, word};
-use super::model::{Analysis, Names, Spec};
+use super::model::{Analysis, Names};
 use super::syntax::tag;
 use super::{ArgoRule, Findings, Rule};
 use crate::manifest::Node;
@@ -53,7 +53,7 @@ fn check(analysis: &Analysis, findings: &mut Findings) {
             check_loose(output.get("globalName"), "global output", findings);
         }
     }
-    analysis.calls().for_each(|call| check_values(&Spec::arguments_of(call.node), findings));
+    analysis.calls().for_each(|call| check_values(&call.arguments, findings));
 }
 
 fn check_object(analysis: &Analysis, findings: &mut Findings) {

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use super::model::presence::{is_set, lacks, lacks_all};
-use super::model::{Analysis, Spec, Target, TemplateType, hooks, listed};
+use super::model::{Analysis, Spec, Target, TemplateType, listed};
 use super::{ArgoRule, Findings, Rule};
 use crate::manifest::Node;
 use crate::model::finding::Severity;
@@ -36,21 +36,23 @@ fn check(analysis: &Analysis, findings: &mut Findings) {
     if base.is_map() && is_set(spec.get("templates")) {
         let help = "move them into the referenced template, or drop `workflowTemplateRef` and call it by `templateRef`";
         findings.report(spec.get("templates").key(), "a spec with `workflowTemplateRef` cannot have `templates`", help);
-    } else {
-        for key in ["entrypoint", "onExit"] {
-            report_missing(analysis, Target::named(analysis.home(), spec.get(key)), findings);
-        }
-        hooks(spec).for_each(|hook| check_holder(analysis, analysis.home(), hook.node, findings));
+    }
+    for key in ["entrypoint", "onExit"] {
+        report_missing(analysis, Target::named(analysis.home(), spec.get(key)), findings);
     }
     if base.is_map() && lacks(base, "name") {
         findings.report(base, "`workflowTemplateRef` has no `name`", "add the name of the WorkflowTemplate");
     }
     let own = Some(&analysis.own);
     for call in analysis.calls() {
-        check_holder(analysis, own, call.node, findings);
-        report_missing(analysis, Target::named(own, call.node.get("onExit")), findings);
-        hooks(call.node).for_each(|hook| check_holder(analysis, own, hook.node, findings));
+        if call.local.is_none() {
+            check_holder(analysis, own, call.node, findings);
+        }
+        if let Some(name) = call.on_exit {
+            report_missing(analysis, Target::named(own, name), findings);
+        }
     }
+    analysis.hooks().for_each(|(home, hook)| check_holder(analysis, home, hook.node, findings));
 }
 
 /// Checks a step, task or hook.

@@ -77,8 +77,8 @@ pub fn describe_cycle(members: &Names, cycle: &[usize]) -> String {
 
 /// `depends` is the newer style, and does not mix with the older.
 fn check_style(template: &Template, findings: &mut Findings) {
-    let count = |key| template.calls.iter().filter(|task| is_set(task.node.get(key))).count();
-    let (with_depends, with_dependencies) = (count("depends"), count("dependencies"));
+    let with_depends = template.calls.iter().filter(|task| task.depends.is_some()).count();
+    let with_dependencies = template.calls.iter().filter(|task| task.dependencies.is_some()).count();
     // Where the styles are mixed, the rarer one is the slip.
     let (odd, usual, help) = match with_depends < with_dependencies {
         true => ("depends", "dependencies", "list the tasks under `dependencies`, or change every task to `depends`"),
@@ -91,11 +91,11 @@ fn check_style(template: &Template, findings: &mut Findings) {
         if is_mixed && is_set(node.get(odd)) {
             findings.report(node.get(odd).key(), format!("a DAG that uses `{usual}` cannot also use `{odd}`"), help);
         }
-        if uses_depends && node.get("continueOn").exists() {
+        if uses_depends && !task.is_plain && node.get("continueOn").exists() {
             let help = format!("remove it, and let later tasks depend on `{0} || {0}.Failed`", task.name);
             findings.report(node.get("continueOn").key(), "a DAG that uses `depends` cannot use `continueOn`", help);
         }
-        if task.name.starts_with(|c: char| c.is_ascii_digit()) && (uses_depends || is_set(node.get("dependencies"))) {
+        if task.name.starts_with(|c: char| c.is_ascii_digit()) && (uses_depends || task.dependencies.is_some()) {
             let headline = "in a DAG with dependencies, a task's name cannot start with a digit";
             findings.report(node.get("name"), headline, "start it with a letter");
         }

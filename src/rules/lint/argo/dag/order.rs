@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::model::finding::Severity;
 use crate::rules::lint::Findings;
 use crate::rules::lint::argo::model::graph::Graph;
-use crate::rules::lint::argo::model::presence::is_set;
+
 use crate::rules::lint::argo::model::{Analysis, Call, Place, Read, Template};
 use crate::rules::lint::argo::syntax::variable::{Fact, Flow, Variable};
 
@@ -49,7 +49,7 @@ pub fn check(
             *kept = (read, severity);
         }
     }
-    let uses_depends = !worst.is_empty() && template.calls.iter().any(|task| is_set(task.node.get("depends")));
+    let uses_depends = !worst.is_empty() && template.calls.iter().any(|task| task.depends.is_some());
     let key = if uses_depends { "depends" } else { "dependencies" };
     let mut worst: Vec<_> = worst.into_iter().collect();
     worst.sort_unstable_by_key(|(pair, _)| *pair);

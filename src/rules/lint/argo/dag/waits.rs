@@ -2,7 +2,7 @@
 
 use crate::manifest::{Node, Span};
 use crate::rules::lint::Findings;
-use crate::rules::lint::argo::model::presence::is_set;
+
 use crate::rules::lint::argo::model::{Analysis, Call, Template, did_you_mean, listed};
 use crate::rules::lint::argo::syntax::depends::{self, MAX_DEPTH, Operand, Problem, RESULTS};
 
@@ -36,13 +36,14 @@ impl Waits {
 
 impl<'a> Reader<'_, 'a, '_> {
     fn read(&mut self, task: &Call<'a>) -> (Vec<usize>, bool) {
-        let (list, expression) = (task.node.get("dependencies"), task.node.get("depends"));
-        self.is_doubtful = is_set(list) && !list.is_list() || task.node.entries().any(|(key, _)| is_meant_to_wait(key));
-        list.items().for_each(|item| self.read_dependency(item));
-        match expression.literal() {
-            Some("") => {}
-            Some(text) if !self.has_unwritable_name => self.read_depends(expression, text),
-            _ => self.is_doubtful |= expression.exists(),
+        let has_spoilt_key = !task.is_plain && task.node.entries().any(|(key, _)| is_meant_to_wait(key));
+        self.is_doubtful = has_spoilt_key || task.dependencies.is_some_and(|list| !list.is_list());
+        task.dependencies.into_iter().flat_map(Node::items).for_each(|item| self.read_dependency(item));
+        if let Some(expression) = task.depends {
+            match expression.literal().filter(|_| !self.has_unwritable_name) {
+                Some(text) => self.read_depends(expression, text),
+                None => self.is_doubtful = true,
+            }
         }
         (std::mem::take(&mut self.edges), self.is_doubtful)
     }

@@ -72,7 +72,7 @@ impl<'a> Library<'a> {
         // Of namesakes in other files, any may be the one that is deployed.
         let is_certain =
             std::ptr::eq(object.source, from.source) || self.context.index.candidates(from, kind, name).len() == 1;
-        is_certain.then(|| Rc::new(Spec::new(object)))
+        is_certain.then(|| Rc::new(Spec::new(object))).filter(|spec| !spec.is_garbled())
     }
 
     /// What the `template` or `templateRef` of a step, task or hook names.
@@ -86,7 +86,7 @@ impl<'a> Library<'a> {
     }
 
     pub fn callee(&self, home: &Rc<Spec<'a>>, call: &Call<'a>) -> Target<'a> {
-        match call.inline {
+        match call.inline.or(call.local) {
             Some(place) => Target::Found(home.clone(), place),
             None => self.target(Some(home), call.node),
         }
@@ -94,9 +94,8 @@ impl<'a> Library<'a> {
 
     /// All that a step or task may run, each with the node that names it.
     pub fn targets(&self, home: &Rc<Spec<'a>>, call: &Call<'a>) -> Vec<(Node<'a>, Target<'a>)> {
-        let on_exit = Some(call.node.get("onExit")).filter(|name| is_set(*name));
-        let hooks = hooks(call.node).map(|hook| (hook.node, self.target(Some(home), hook.node)));
-        let handlers = hooks.chain(on_exit.map(|name| (name, Target::named(Some(home), name))));
+        let hooks = call.hooks().map(|hook| (hook.node, self.target(Some(home), hook.node)));
+        let handlers = hooks.chain(call.on_exit.map(|name| (name, Target::named(Some(home), name))));
         std::iter::once((call.node, self.callee(home, call))).chain(handlers).collect()
     }
 

@@ -1,6 +1,7 @@
 //! What an Argo object declares, calls and reads. Worked out once, for all rules.
 
 mod advice;
+mod call;
 pub mod graph;
 mod library;
 mod names;
@@ -14,11 +15,12 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 pub use advice::{did_you_mean, listed};
+pub use call::Call;
 pub use library::{Reach, Target};
 pub use names::Names;
 pub use reads::{Place, Read};
 pub use spec::Spec;
-pub use template::{Call, Template, TemplateType};
+pub use template::{Template, TemplateType};
 
 use super::syntax::variable::{Io, Variable};
 use crate::manifest::Node;
@@ -27,7 +29,7 @@ use crate::rules::lint::Context;
 use crate::rules::lint::release::Release;
 use advice::Advice;
 use library::Library;
-use presence::is_set;
+use presence::{is_set, lacks};
 
 pub struct Analysis<'a> {
     context: Context<'a>,
@@ -89,6 +91,12 @@ impl<'a> Analysis<'a> {
         self.templates().flat_map(|template| &template.calls)
     }
 
+    /// The hooks of the spec, and then of its steps and tasks, each with the object in which it names its template.
+    pub fn hooks(&self) -> impl Iterator<Item = (Option<&Rc<Spec<'a>>>, Hook<'a>)> {
+        let of_calls = self.calls().flat_map(Call::hooks).map(|hook| (Some(&self.own), hook));
+        hooks(self.spec()).map(|hook| (self.home(), hook)).chain(of_calls)
+    }
+
     /// Whether one of the object's own templates has a tag for an input of this name, declared or not.
     pub fn is_read_as_input(&self, template: &Template, io: Io, name: &str) -> bool {
         let input = |read: &Read<'a>| match read.variable {
@@ -101,13 +109,17 @@ impl<'a> Analysis<'a> {
 
     /// Whether the spec takes over a template that is not in the input.
     pub fn has_unseen_base(&self) -> bool {
-        self.base.is_none() && !presence::lacks(self.spec(), "workflowTemplateRef")
+        self.base.is_none() && !lacks(self.spec(), "workflowTemplateRef")
     }
 
     /// The object in which the spec's entrypoint, `onExit` and hooks name their templates.
     pub fn home(&self) -> Option<&Rc<Spec<'a>>> {
-        let is_own = !self.own.names.is_empty() || self.base.is_none() && !self.has_unseen_base();
-        if is_own { Some(&self.own) } else { self.base.as_ref() }
+        match (lacks(self.spec(), "workflowTemplateRef"), self.own.names.is_empty()) {
+            (true, _) => Some(&self.own),
+            (false, true) => self.base.as_ref(),
+            // Having both is a fault of its own, and leaves open which is meant.
+            (false, false) => None,
+        }
     }
 
     /// A field of the spec, or else of the template that it takes over.
@@ -122,6 +134,6 @@ impl<'a> Analysis<'a> {
     }
 }
 
-pub fn hooks(owner: Node<'_>) -> impl Iterator<Item = Hook<'_>> {
+fn hooks(owner: Node<'_>) -> impl Iterator<Item = Hook<'_>> {
     owner.get("hooks").entries().map(|(name, node)| Hook { name, node })
 }

@@ -1,7 +1,8 @@
 //! A list whose items are looked up by their `name`.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+
+use fnv::FnvHashMap;
 
 use super::presence::{lacks, word};
 use crate::manifest::Node;
@@ -15,7 +16,7 @@ pub struct Names<'a> {
     /// Each item with its name, which is empty where it has none.
     items: Vec<(&'a str, Node<'a>)>,
     /// For a long list, where each name first stands and whether it stands again.
-    places: Option<HashMap<&'a str, (usize, bool)>>,
+    places: Option<FnvHashMap<&'a str, (usize, bool)>>,
     is_open: OnceCell<bool>,
 }
 
@@ -24,10 +25,28 @@ impl<'a> Names<'a> {
         Self::of(owner, path, owner.at(path).items())
     }
 
+    /// The `parameters` and the `artifacts` under one key.
+    fn values(owner: Node<'a>, key: &str, paths: [&'static str; 2]) -> [Self; 2] {
+        let section = owner.get(key);
+        paths.map(|path| Self::of(owner, path, section.get(&path[key.len() + 1..]).items()))
+    }
+
+    pub fn arguments(owner: Node<'a>) -> [Self; 2] {
+        Self::values(owner, "arguments", ["arguments.parameters", "arguments.artifacts"])
+    }
+
+    pub fn inputs(owner: Node<'a>) -> [Self; 2] {
+        Self::values(owner, "inputs", ["inputs.parameters", "inputs.artifacts"])
+    }
+
+    pub fn outputs(owner: Node<'a>) -> [Self; 2] {
+        Self::values(owner, "outputs", ["outputs.parameters", "outputs.artifacts"])
+    }
+
     pub fn of(owner: Node<'a>, path: &'static str, items: impl Iterator<Item = Node<'a>>) -> Self {
         let items: Vec<_> = items.map(|item| (item.get("name").text().unwrap_or_default(), item)).collect();
         let places = (items.len() > SHORT).then(|| {
-            let mut places = HashMap::with_capacity(items.len());
+            let mut places = FnvHashMap::with_capacity_and_hasher(items.len(), Default::default());
             for (place, (name, _)) in items.iter().enumerate() {
                 places.entry(*name).and_modify(|(_, again)| *again = true).or_insert((place, false));
             }

@@ -27,20 +27,25 @@ impl<'a> Spec<'a> {
         while let Some(&(node, host)) = pending.get(templates.len()) {
             let mut template = Template::new(node, host);
             for (place, call) in template.calls.iter_mut().enumerate() {
-                let inline = call.node.get("inline");
+                let (inline, reference) = (call.node.get("inline"), call.node.get("templateRef"));
                 if inline.is_map() {
                     call.inline = Some(pending.len());
                     pending.push((inline, Some((templates.len(), place))));
+                } else if !reference.exists() {
+                    call.local = call.node.get("template").str().and_then(|name| names.only(name));
                 }
             }
             templates.push(Rc::new(template));
         }
-        Self { object, node, names, templates, arguments: Self::arguments_of(node) }
+        Self { object, node, names, templates, arguments: Names::arguments(node) }
     }
 
-    /// The arguments of a spec, step, task or hook: parameters, then artifacts.
-    pub fn arguments_of(owner: Node<'a>) -> [Names<'a>; 2] {
-        ["arguments.parameters", "arguments.artifacts"].map(|path| Names::at(owner, path))
+    /// Whether a map that rules look into again and again has far more keys than Argo has fields.
+    /// The field check reports those keys; going on would take time by the square of their number.
+    pub fn is_garbled(&self) -> bool {
+        let calls = self.templates.iter().flat_map(|template| &template.calls).map(|call| call.node);
+        let mut maps = self.templates.iter().map(|template| template.node).chain(calls).chain([self.node]);
+        maps.any(|map| map.entries().len() > 256)
     }
 
     pub fn title(&self) -> String {

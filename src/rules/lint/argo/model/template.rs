@@ -1,10 +1,9 @@
-//! A template, and the steps or tasks in it.
+//! A template: its type, what it takes and gives, and what it calls.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
 
-use super::Names;
-use super::presence::{is_set, lacks_all, lacks_location};
+use super::presence::{lacks_all, lacks_location};
+use super::{Call, Names};
 use crate::manifest::Node;
 use crate::rules::lint::argo::syntax::variable::{Flow, Io};
 
@@ -74,18 +73,6 @@ pub struct Template<'a> {
     required: OnceCell<[Vec<&'a str>; 2]>,
 }
 
-/// A step or a task.
-pub struct Call<'a> {
-    pub name: &'a str,
-    pub node: Node<'a>,
-    pub flow: Flow,
-    /// Steps of one group run side by side.
-    pub group: usize,
-    /// The place of its inline template.
-    pub inline: Option<usize>,
-    item_keys: OnceCell<Option<HashSet<String>>>,
-}
-
 impl<'a> Template<'a> {
     pub fn new(node: Node<'a>, host: Option<(usize, usize)>) -> Self {
         let mut types = TemplateType::all_of(node);
@@ -104,19 +91,12 @@ impl<'a> Template<'a> {
         }
         let path = if flow == Some(Flow::Steps) { "steps" } else { "dag.tasks" };
         let members = Names::of(node, path, listed.iter().map(|(_, member)| *member));
-        let call = |((group, node), (name, _))| Call {
-            name,
-            node,
-            flow: flow.unwrap_or(Flow::Dag),
-            group,
-            inline: None,
-            item_keys: OnceCell::new(),
-        };
+        let call = |((group, node), (name, _))| Call::new(name, node, flow.unwrap_or(Flow::Dag), group);
         Self {
             node,
             of,
-            inputs: ["inputs.parameters", "inputs.artifacts"].map(|path| Names::at(node, path)),
-            outputs: ["outputs.parameters", "outputs.artifacts"].map(|path| Names::at(node, path)),
+            inputs: Names::inputs(node),
+            outputs: Names::outputs(node),
             flow,
             calls: listed.into_iter().zip(members.iter()).map(call).collect(),
             members,
@@ -158,35 +138,4 @@ impl<'a> Template<'a> {
 /// Unlike elsewhere, an empty string is a value.
 fn has_value(parameter: Node) -> bool {
     parameter.get("value").exists() || parameter.get("default").exists()
-}
-
-impl Call<'_> {
-    pub const LOOPS: [&'static str; 3] = ["withItems", "withParam", "withSequence"];
-
-    pub fn title(&self) -> String {
-        match self.name {
-            "" => format!("the {}", self.flow.noun()),
-            name => format!("{} `{name}`", self.flow.noun()),
-        }
-    }
-
-    pub fn may_loop(&self) -> bool {
-        !lacks_all(self.node, &Self::LOOPS)
-    }
-
-    /// What may follow `item.`; `None` for anything.
-    pub fn item_keys(&self) -> Option<&HashSet<String>> {
-        let keys = || {
-            let items = self.node.get("withItems");
-            let is_listed = items.is_list() && is_set(items) && !is_set(self.node.get("withParam"));
-            let is_placeholder = |item: Node| item.str().is_some_and(|text| text.starts_with('$'));
-            if !is_listed && !lacks_all(self.node, &["withItems", "withParam"]) || items.items().any(is_placeholder) {
-                return None;
-            }
-            let longest = items.items().map(|item| item.items().len()).max().unwrap_or(0);
-            let keys: HashSet<_> = items.items().flat_map(Node::entries).map(|(key, _)| key).collect();
-            Some(keys.into_iter().map(str::to_owned).chain((0..longest).map(|index| format!("[{index}]"))).collect())
-        };
-        self.item_keys.get_or_init(keys).as_ref()
-    }
 }

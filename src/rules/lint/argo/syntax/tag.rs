@@ -16,22 +16,23 @@ pub struct Tag<'a> {
 pub fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
     let mut rest = 0;
     let all = std::iter::from_fn(move || {
-        let start = rest + find_pair(&text[rest..], '{')?;
+        let start = rest + find_pair(&text[rest..], b'{')?;
         let inside = &text[start + 2..];
         let padded = inside.trim_start_matches(is_padding);
-        let (word, after) =
-            padded.split_at(padded.find(|c: char| !c.is_alphanumeric() && !"-_./".contains(c)).unwrap_or(padded.len()));
-        // Argo would read on to the end of a later tag, and fail to resolve all that.
+        let is_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/');
+        let (word, after) = padded.split_at(padded.bytes().position(|byte| !is_word(byte)).unwrap_or(padded.len()));
+        // After one brace, Argo would read on to the end of a later tag and fail to resolve all that.
         let has_one_brace =
             after.trim_start_matches(is_padding).strip_prefix('}').is_some_and(|it| !it.starts_with('}'));
-        let Some(length) = (!has_one_brace).then(|| find_pair(inside, '}')).flatten() else {
+        let Some(gap) = (!has_one_brace).then(|| find_pair(after, b'}')).flatten() else {
             rest = text.len() - if has_one_brace { after.len() } else { 0 };
             return Some(Tag { body: word, span: start..text.len() - after.len(), closed: false });
         };
+        let length = inside.len() - after.len() + gap;
         rest = start + length + 4;
         Some(Tag { body: inside[..length].trim_matches(is_padding), span: start..rest, closed: true })
     });
-    all.filter(|tag| !tag.body.starts_with('=') && !tag.body.contains('$') && find_pair(tag.body, '{').is_none())
+    all.filter(|tag| !tag.body.starts_with('=') && !tag.body.contains('$') && find_pair(tag.body, b'{').is_none())
 }
 
 /// The text with each tag turned into a word of the same length, so that YAML around the tags can be read.
@@ -39,7 +40,7 @@ pub fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
 pub fn as_words(text: &str) -> Option<String> {
     let mut words = String::with_capacity(text.len());
     while let Some(start) = find_pair(&text[words.len()..], '{').map(|at| words.len() + at) {
-        let Some(end) = find_pair(&text[start..], '}').map(|at| start + at + 2) else { break };
+        let Some(end) = find_pair(&text[start..], b'}').map(|at| start + at + 2) else { break };
         let (before, after) = (text[..start].trim_end_matches(' '), text[end..].trim_start_matches(['}', ' ', '\r']));
         if (before.is_empty() || before.ends_with('\n')) && (after.is_empty() || after.starts_with('\n')) {
             return None;
@@ -56,9 +57,9 @@ fn is_padding(c: char) -> bool {
     c.is_whitespace() && !c.is_control()
 }
 
-/// Searching for one character is several times faster than setting up a substring search for each short value.
-fn find_pair(text: &str, brace: char) -> Option<usize> {
-    text.match_indices(brace).map(|(at, _)| at).find(|at| text[at + 1..].starts_with(brace))
+/// Most values are short, and for those a plain loop beats setting up a substring search.
+fn find_pair(text: &str, brace: u8) -> Option<usize> {
+    text.as_bytes().windows(2).position(|pair| pair[0] == brace && pair[1] == brace)
 }
 
 #[cfg(test)]

@@ -114,7 +114,7 @@ impl<'r, 'a> Globals<'r, 'a> {
         let refers = |holder: Node| holder.get("templateRef").exists() || holder.get("hooks").exists();
         self.analysis.base.is_some()
             || refers(self.analysis.spec())
-            || self.analysis.calls().any(|call| refers(call.node))
+            || self.analysis.calls().any(|call| !call.is_plain && refers(call.node))
     }
 
     /// A WorkflowTemplate may read any workflow parameter, so it falls to the workflow that uses it to give them.

@@ -78,7 +78,8 @@ pub fn item(analysis: &Analysis, read: &Read) -> Option<Miss> {
         )
     };
     // Argo's validation keeps the items of a step for the steps after it, and the controller does not.
-    let earlier = template.calls[..place].iter().rev().take(1000).filter(|step| step.flow == Flow::Steps);
+    let earlier =
+        template.calls[..place].iter().rev().take(200).filter(|step| step.flow == Flow::Steps && !step.is_plain);
     let mut looping = earlier.filter(|step| is_set(step.node.get("withItems")) || is_set(step.node.get("withParam")));
     Some(miss.warning_if(looping.any(|step| step.item_keys().is_none_or(|keys| keys.contains(key)))))
 }
