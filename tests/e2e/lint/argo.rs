@@ -114,6 +114,15 @@ fn templates_may_call_each_other_in_a_long_ring() {
 }
 
 #[test]
+fn a_task_with_thousands_of_keys_is_left_to_the_field_check() {
+    let mut task = task(0, "nobody".to_owned(), None);
+    (0..1_000).for_each(|n| task[format!("key{n}")] = n.into());
+    let mut rules = lint(dag([task].into_iter())).exits(1).rules();
+    rules.dedup();
+    assert_eq!(rules, ["argo-unknown-field"]);
+}
+
+#[test]
 fn depends_is_refused_past_its_depth() {
     let nested = format!("{}t0{}", "(".repeat(500_000), ")".repeat(500_000));
     let run = lint(dag([task(0, String::new(), None), task(1, nested, None)].into_iter())).exits(1);

@@ -14,6 +14,8 @@ pub struct Read<'a> {
     /// The place of the step or task that it stands in.
     pub call: Option<usize>,
     pub place: Place<'a>,
+    /// It is written in an inline template, and `template` and `call` are those around that.
+    pub is_inlined: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +38,7 @@ pub fn of_spec<'a>(spec: &Spec<'a>) -> Vec<Read<'a>> {
     // A tag in an inline template may mean a sibling or the item of the call around it.
     for read in &mut reads {
         while let Some((template, call)) = spec.templates[read.template].host.filter(|_| read.looks_outward(spec)) {
-            (read.template, read.call) = (template, Some(call));
+            (read.template, read.call, read.is_inlined) = (template, Some(call), true);
         }
     }
     reads
@@ -117,7 +119,15 @@ impl<'a> Walker<'_, 'a> {
     fn scan(&mut self, node: Node<'a>, text: &'a str, place: Place<'a>) {
         for tag in tags(text) {
             let variable = variable::parse(tag.body);
-            self.reads.push(Read { node, tag, variable, template: self.template, call: self.call, place });
+            self.reads.push(Read {
+                node,
+                tag,
+                variable,
+                template: self.template,
+                call: self.call,
+                place,
+                is_inlined: false,
+            });
         }
     }
 }

@@ -39,7 +39,7 @@ pub fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
 /// `None` where a tag has a line to itself, and so may stand for any amount of YAML.
 pub fn as_words(text: &str) -> Option<String> {
     let mut words = String::with_capacity(text.len());
-    while let Some(start) = find_pair(&text[words.len()..], '{').map(|at| words.len() + at) {
+    while let Some(start) = find_pair(&text[words.len()..], b'{').map(|at| words.len() + at) {
         let Some(end) = find_pair(&text[start..], b'}').map(|at| start + at + 2) else { break };
         let (before, after) = (text[..start].trim_end_matches(' '), text[end..].trim_start_matches(['}', ' ', '\r']));
         if (before.is_empty() || before.ends_with('\n')) && (after.is_empty() || after.starts_with('\n')) {

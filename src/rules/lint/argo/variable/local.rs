@@ -26,6 +26,28 @@ pub fn input(analysis: &Analysis, read: &Read) -> Option<Miss> {
     })
 }
 
+/// Argo validates an inline template twice, as part of its step or task and by itself, and a tag has to pass both.
+pub fn inline(analysis: &Analysis, read: &Read) -> Option<Miss> {
+    let templates = &analysis.own.templates;
+    let (is_refused, is_certain) = match read.variable {
+        Variable::Sibling(..) | Variable::ItemKey(_) => (read.is_inlined, false),
+        Variable::PodName | Variable::InputPath(_) | Variable::Input(Io::Artifact, _) => {
+            let host = templates[read.template].host;
+            (host.is_some_and(|(outer, _)| !may_provide(&templates[outer], read.variable)), true)
+        }
+        _ => return None,
+    };
+    let help = if is_certain {
+        "make it a named template"
+    } else {
+        "pass the value as an argument, and read it under `inputs`"
+    };
+    is_refused.then(|| {
+        Miss::error(format!("Argo cannot resolve `{}` in an inline template", read.tag.body), help)
+            .warning_if(!is_certain)
+    })
+}
+
 fn may_provide(template: &Template, variable: Variable) -> bool {
     let inputs = |io: Io| &template.inputs[io as usize];
     match variable {

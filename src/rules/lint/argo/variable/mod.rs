@@ -15,7 +15,8 @@ pub const RULE: ArgoRule = Rule {
     summary: "A tag names a variable that does not exist where it stands",
     doc: r#"Argo refuses a template with a tag under `inputs.`, `steps.`, `tasks.`, `item.`, `pod.` or `workflow.` that it
 cannot resolve: an undeclared input or workflow parameter, an unknown step or task, an output that the called template
-does not have, a later step, a key that no item has, or a tag that lacks a closing brace. If the template lives in
+does not have, a later step, a key that no item has, or a tag that lacks a closing brace. It also refuses `pod.name` and
+input artifacts in an inline template. If the template lives in
 another object and reads a workflow parameter that the calling workflow does not give, the call is reported.
 
 ```yaml
@@ -29,6 +30,7 @@ container:
 These are warnings, because Argo starts the workflow or the value may come from elsewhere:
 
 - a step that reads another of its own group, or an item outside its loop;
+- an inline template that reads a step, a task or `item.x` from around it, which Argo refuses in an object's first one;
 - a label or annotation that the object does not set;
 - in a WorkflowTemplate, a global output, `workflow.failures` or `workflow.priority` that it does not provide itself;
 - an unknown parameter in a field that Argo does not check, such as a DAG template's `memoize`;
@@ -61,7 +63,7 @@ impl Miss {
 fn check(analysis: &Analysis, findings: &mut Findings) {
     let globals = Globals::new(analysis);
     for read in &analysis.reads {
-        let Some(miss) = judge(analysis, &globals, read) else { continue };
+        let Some(miss) = judge(analysis, &globals, read).or_else(|| local::inline(analysis, read)) else { continue };
         let is_checked = is_checked_by_argo(analysis, read);
         // Elsewhere the controller fills in more than Argo's validation knows of, such as a step's output in `volumes`.
         if is_checked || matches!(read.variable, Variable::Input(Io::Parameter, _) | Variable::WorkflowParameter(_)) {

@@ -121,6 +121,8 @@ fn an_inline_template_sees_its_own_inputs_and_those_around_it() {
     };
     quiet(&inline("{{inputs.parameters.own}} {{inputs.parameters.outer}} {{item}}"));
     refused(&inline("{{inputs.parameters.x}}"), "inputs.parameters.x");
+    refused(&inline("{{pod.name}}"), "pod.name");
+    fires(&RULE, &inline("{{item.k}}").replace("[1]", "[{k: 1}]"), &["warning {{item.k}}"]);
 }
 
 #[test]
