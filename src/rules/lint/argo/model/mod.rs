@@ -55,7 +55,8 @@ impl<'a> Analysis<'a> {
         let own = Rc::new(Spec::new(context.object));
         let library = Library::new(context, &own);
         let base = library.find(own.node.get("workflowTemplateRef"));
-        let reads = reads::of_spec(&own);
+        // The tags of a workflow in another's `resource.manifest` are filled in by that other.
+        let reads = if context.object.host.is_some() { Vec::new() } else { reads::of_spec(&own) };
         Self { context, own, base, library, reads, advice: Advice::default(), read_inputs: OnceCell::new() }
     }
 
