@@ -9,21 +9,21 @@ const ATTEMPT: &str = "train.shard-0(0)";
 
 prove!(the_workflow_succeeds on v2_8, v3_5, v4_1);
 fn the_workflow_succeeds(mut argo: Argo) {
-    get_stuck(&mut argo, 3);
+    get_stuck(&mut argo);
     apply(&argo.cluster, "argo-superseded-attempt", &["repair"]);
     argo.assert_ends("train", "Succeeded");
 }
 
 prove!(repair_waits_for_the_end on v2_8, v3_5);
 fn repair_waits_for_the_end(mut argo: Argo) {
-    get_stuck(&mut argo, 3);
+    get_stuck(&mut argo);
     jobdoctor(&argo.cluster, &["repair", "--yes", "--wait=60s"]).exits(0);
     assert_eq!(argo.phase("train"), "Succeeded");
 }
 
 prove!(repair_gives_up_on_a_stopped_controller on v2_8);
 fn repair_gives_up_on_a_stopped_controller(mut argo: Argo) {
-    get_stuck(&mut argo, 3);
+    get_stuck(&mut argo);
     argo.controller.stop();
     let run = jobdoctor(&argo.cluster, &["repair", "--yes", "--wait=2s"]).exits(1);
     assert_eq!(run.actions(), ["applied patch Workflow/train"]);
@@ -31,20 +31,25 @@ fn repair_gives_up_on_a_stopped_controller(mut argo: Argo) {
 
 prove!(the_compressed_workflow_succeeds on v2_8, v3_5, v4_1);
 fn the_compressed_workflow_succeeds(mut argo: Argo) {
-    get_stuck(&mut argo, 200);
+    supersede_an_attempt(&mut argo, 200);
     argo.controller.stop();
     // The limit is lowered only now, so that the steps above could read and write plain nodes.
     argo.controller.command.env("MAX_WORKFLOW_SIZE", "100000").env("WORKFLOW_COMPRESSION_ALGORITHM", "zstd");
     argo.controller.start();
-    argo.assert_stuck("train");
+    finish_the_other_tasks(&argo);
     assert!(argo.cluster.get("Workflow", "train")["status"]["compressedNodes"].is_string());
 
     apply(&argo.cluster, "argo-superseded-attempt", &["repair"]);
     argo.assert_ends("train", "Succeeded");
 }
 
-/// A DAG of retried tasks, all of which have succeeded, with attempt 0 of the first one Pending and its pod gone.
-fn get_stuck(argo: &mut Argo, tasks: usize) {
+fn get_stuck(argo: &mut Argo) {
+    supersede_an_attempt(argo, 3);
+    finish_the_other_tasks(argo);
+}
+
+/// Starts a DAG of retried tasks. The first one succeeds, but its attempt 0 is left Pending with its pod gone.
+fn supersede_an_attempt(argo: &mut Argo, tasks: usize) {
     let retried = json!({"retryStrategy": {"limit": 3, "retryPolicy": "Always"}});
     let retried = if argo.is_v2() { with(retried, json!({"resubmitPendingPods": true})) } else { retried };
     let template = |index| if index == 0 { "preempted" } else { "shard" };
@@ -74,7 +79,12 @@ fn get_stuck(argo: &mut Argo, tasks: usize) {
         argo.overwrite_node(ATTEMPT, json!({"phase": "Pending", "message": "ContainerCreating"}));
         argo.controller.start();
     }
+}
+
+fn finish_the_other_tasks(argo: &Argo) {
     argo.release("train.last");
-    argo.await_node("train.last", "Succeeded");
+    argo.run_until("every pod has succeeded", || {
+        argo.cluster.list("Pod").iter().all(|pod| kubelet::phase(pod) == "Succeeded")
+    });
     argo.assert_stuck("train");
 }
