@@ -40,8 +40,12 @@ impl Api {
             Ok(PemItem::Certificate(certificate)) => Some(certificate),
             _ => None,
         });
+        #[allow(deprecated, reason = "it has to be the provider that kube brings")]
+        let tls = TlsConfig::builder()
+            .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into())
+            .root_certs(RootCerts::from(certificates));
         let config = ureq::Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::from(certificates)).build())
+            .tls_config(tls.build())
             .proxy(None)
             .http_status_as_error(false)
             .timeout_global(Some(Duration::from_secs(90)));
