@@ -1,5 +1,9 @@
 //! What unit tests share.
 
+#[path = "../tests/e2e/objects/mod.rs"]
+#[allow(dead_code, reason = "the tests of the binary use the rest")]
+pub mod objects;
+
 use proptest::test_runner::{Config, RngSeed};
 
 /// Property tests are seeded, so that a failure is the same failure everywhere.

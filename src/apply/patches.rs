@@ -59,6 +59,7 @@ impl JobRun<'_> {
             None if document.changes(action.parts.iter().flat_map(|part| &part.edits)).is_empty() => {
                 return self.moot(action, "it has these values already");
             }
+            None => return self.moot(action, &why_not(None)),
             other => return skip(action, why_not(other)),
         };
         if let Some(pod) =

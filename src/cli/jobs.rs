@@ -110,7 +110,13 @@ pub struct SnapshotArgs {
     /// The jobs, as for kubectl; default all
     #[arg(value_name = "TYPE[/NAME]")]
     pub jobs: Vec<String>,
+    /// Redact a dump in a file, a folder or - in place of reading the cluster; repeatable
+    #[arg(short, long = "filename", value_name = "PATH")]
+    pub files: Vec<PathBuf>,
+    /// The time to record, in place of the server's or the present
+    #[arg(long, value_name = "RFC3339")]
+    pub now: Option<Timestamp>,
     /// Keep of each message only the fixed phrase that a rule looks for, such as "exceeded quota"
-    #[arg(long, alias = "no-messages")]
+    #[arg(long)]
     pub drop_messages: bool,
 }

@@ -4,6 +4,7 @@ mod confirm;
 mod examination;
 mod explain;
 mod history;
+mod input;
 mod inspect;
 mod lint;
 mod live;

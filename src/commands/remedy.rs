@@ -6,13 +6,13 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::examination::{self, examine};
-use super::{Exit, confirm, live};
+use super::{Exit, confirm, input, live};
 use crate::apply::{self, Criteria};
 use crate::cli::GlobalArgs;
 use crate::cli::jobs::RemedyArgs;
 use crate::cli::writes::DryRun;
 use crate::cluster::{Cluster, Depth};
-use crate::manifest::{input, limits};
+use crate::manifest::{self, limits};
 use crate::model::selection::Selection;
 use crate::model::text::{count, printable};
 use crate::plan::{self, Action, Caps, Mode};
@@ -29,7 +29,7 @@ struct Proposal {
 }
 
 pub async fn run(mode: Mode, args: &RemedyArgs, wait: Option<Duration>, global: &GlobalArgs) -> Result<Exit> {
-    let selection = live::selection(&examination::split_words(&args.jobs).1, &global.cluster)?;
+    let selection = input::selection(&args.jobs.jobs, &args.jobs.files, &global.cluster)?;
     check_usage(args, &selection)?;
     let RemedyArgs { even_if_running, include_kept, include_unowned, .. } = *args;
     let consent = Consent { even_if_running, include_kept, include_unowned, plan_confirmed: false };
@@ -110,7 +110,7 @@ fn within_caps(args: &RemedyArgs, actions: &mut [Action], is_dry: bool) -> bool 
 }
 
 async fn saved(file: &Path, mode: Mode, selection: &Selection, terms: Terms, global: &GlobalArgs) -> Result<Proposal> {
-    let source = input::read(file, limits::DUMP_BYTES)?;
+    let source = manifest::input::read(file, limits::DUMP_BYTES)?;
     let mut actions =
         plan::from_saved(&source.text, mode).with_context(|| format!("cannot use the plan {}", source.name))?;
     actions.retain(|action| selection.fits(&action.job) && terms.filter.allows(&action.rule));

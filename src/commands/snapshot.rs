@@ -1,8 +1,10 @@
 //! `snapshot`.
 
 use anyhow::Result;
+use jiff::Timestamp;
 
-use super::{Exit, live};
+use super::Exit;
+use super::input::{self, Input};
 use crate::cli::jobs::SnapshotArgs;
 use crate::cli::{Format, GlobalArgs};
 use crate::cluster::Depth;
@@ -10,13 +12,10 @@ use crate::dump;
 use crate::report::{self, data};
 
 pub async fn run(args: &SnapshotArgs, global: &GlobalArgs) -> Result<Exit> {
-    let selection = live::selection(&args.jobs, &global.cluster)?;
-    let cluster = live::connect(&global.cluster).await?;
-    let selection = live::scope(selection, &global.cluster, &cluster)?;
-    let snapshot = live::read(&cluster, &selection, Depth::Explain).await?;
+    let Input { mut snapshot, selection, whole, .. } =
+        input::read(&args.jobs, &args.files, &global.cluster, Depth::Explain).await?;
+    snapshot.taken_at = args.now.or(snapshot.taken_at).or(Some(Timestamp::now()));
     let file = dump::save(&snapshot, &selection, args.drop_messages)?;
     report::emit(&if global.output == Format::Yaml { data::yaml(&file)? } else { data::json(&file)? })?;
-    let failures = live::failures(&snapshot, &selection);
-    failures.iter().for_each(|failure| report::complain(failure));
-    Ok(if failures.is_empty() { Exit::Clean } else { Exit::Incomplete })
+    Ok(if whole { Exit::Clean } else { Exit::Incomplete })
 }

@@ -5,5 +5,5 @@ mod load;
 mod redact;
 mod save;
 
-pub use load::load;
+pub use load::{Sources, load};
 pub use save::save;

@@ -8,7 +8,6 @@ pub enum Cue {
     /// A message that Argo copies from a pod, so a pod has existed.
     FromPod,
     NotFound,
-    PodDeleted,
 }
 
 const PHRASES: &[(&str, Cue)] = &[
@@ -19,7 +18,6 @@ const PHRASES: &[(&str, Cue)] = &[
     ("Waiting for", Cue::LockWait),
     ("ContainerCreating", Cue::FromPod),
     ("PodInitializing", Cue::FromPod),
-    ("pod deleted", Cue::PodDeleted),
     ("not found", Cue::NotFound),
     ("references non-existent", Cue::NotFound),
 ];

@@ -152,11 +152,6 @@ impl Document {
         fields.into_iter().for_each(|(path, value)| put(&mut merge, &path, Some(value.unwrap_or_default())));
         Ok(PatchBody::Merge(merge))
     }
-
-    #[cfg(test)]
-    pub fn json(&self) -> &Value {
-        &self.object
-    }
 }
 
 fn operation(path: &[String], value: Option<Value>) -> Value {

@@ -2,6 +2,8 @@
 
 mod action;
 mod caps;
+#[cfg(test)]
+mod properties;
 mod saved;
 
 use std::collections::{HashMap, HashSet};

@@ -4,5 +4,6 @@ mod controllers;
 mod install;
 mod lint;
 mod live;
+mod objects;
 mod offline;
 mod support;

@@ -8,7 +8,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::Input;
 use crate::cli::ClusterArgs;
 use crate::cluster::{self, Query};
-use crate::commands::live;
+use crate::commands::{input, live};
 use crate::manifest::Source;
 use crate::model::finding::{Finding, ObjectRef, Severity};
 use crate::model::kind::Kind;
@@ -21,10 +21,10 @@ const REFERRED_TO: [Kind; 4] =
     [Kind::WorkflowTemplate, Kind::ClusterWorkflowTemplate, Kind::TrainingRuntime, Kind::ClusterTrainingRuntime];
 
 pub fn read(args: &ClusterArgs) -> Result<Input> {
-    let selection = live::selection(&[], args)?;
+    let selection = input::selection(&[], &[], args)?;
     cluster::block_on(async {
         let cluster = live::connect(args).await?;
-        let selection = live::scope(selection, args, &cluster)?;
+        let selection = input::scope(selection, args, &cluster)?;
         let progress = live::progress(None, "{spinner} reading: {human_pos} objects so far");
         let (mut input, mut files) = (Input::default(), BTreeMap::new());
         let is_selected = |kind: &Kind| kind.is_namespaced() || args.all_namespaces;

@@ -75,7 +75,7 @@ impl Nodes {
         node.kind == NodeType::Pod && node.phase.is_open() && had_one
     }
 
-    fn retry_of(&self, attempt: &Node) -> Option<&Node> {
+    pub fn retry_of(&self, attempt: &Node) -> Option<&Node> {
         self.at(attempt.group).filter(|group| group.kind == NodeType::Retry)
     }
 

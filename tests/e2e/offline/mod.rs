@@ -1,1 +1,11 @@
-//! Commands on files, with no cluster.
+//! Commands on files, with no cluster. Each rule has a test that fires, and look-alikes that stay quiet.
+
+mod argo_nodes;
+mod argo_workflows;
+mod dump;
+mod input;
+mod kubeflow;
+mod output;
+mod pod_cleanup;
+mod pod_trouble;
+mod snapshot;

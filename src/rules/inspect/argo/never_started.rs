@@ -13,8 +13,8 @@ The workflow has no phase at all. A controller with an instance id sees only wor
 a finished workflow, hides it too. Otherwise the controller is down, or confined to another namespace
 (argo-workflows#6748, #16863).
 
-It stays quiet for a manifest that was never applied, and for a workflow that is Pending behind a lock or the
-controller's parallelism.
+It stays quiet for a manifest that was never applied, for a workflow that already has pods, and for one that is
+Pending behind a lock or the controller's parallelism.
 
 Correct the label that the finding names, or check the controller.",
     check: Check::Workflow(check),
@@ -24,7 +24,9 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let meta = &workflow.meta;
     let since = meta.stored_at();
     let untouched = workflow.phase.is_empty() && workflow.nodes.iter().next().is_none() && !workflow.offloaded;
-    if !untouched || meta.is_terminating() || !context.lasted(since) {
+    // The first reconcile of a wide fan-out creates pods well before it writes any status.
+    let has_pods = || context.ownership.claimants(meta).iter().any(|pod| pod.meta.is_controlled_by(meta));
+    if !untouched || has_pods() || meta.is_terminating() || !context.lasted(since) {
         return None;
     }
     let headline =

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use crate::model::key_path::KeyPath;
 use crate::model::remedy::{Absence, Edit, Sequel, Write, path};
 use crate::model::view::Bare;
-use crate::model::workflow::{Node, NodeType, Phase, Rerun, Workflow};
+use crate::model::workflow::{Node, NodeType, Phase, Workflow};
 use crate::rules::inspect::prelude::*;
 
 /// Where a node is in a file. With compressed nodes the position falls back to `status`.
@@ -66,16 +66,6 @@ pub fn lacks_own_pod(context: &Context, workflow: &Workflow, node: &Node) -> boo
     })
 }
 
-/// Argo v4 creates a lost pod again for as long as `taskResultSynced` is false, whatever the retry policy.
-/// Completing that result would fail a task that was going to run.
-pub fn is_better_recreated(context: &Context, workflow: &Workflow, node: &Node) -> bool {
-    let nodes = &workflow.nodes;
-    let is_awaited =
-        nodes.next_attempt(node).is_none() && nodes.parent(node).is_none_or(|parent| parent.phase.is_open());
-    let would_fail = nodes.rerun_after(node, Phase::Error) != Rerun::Yes;
-    node.result_unsynced && is_awaited && would_fail && !workflow.is_winding_down(context.terms.now)
-}
-
 /// The writes that mark nodes as having lost their pods, each at its time.
 pub fn lost_pods(
     context: &Context,
@@ -99,11 +89,8 @@ pub fn lost_pods(
         edits.extend(
             containers.get(&*node.id).into_iter().flatten().flat_map(|container| end_container(container, *at)),
         );
-        if !is_better_recreated(context, workflow, node) {
-            edits.extend(complete_result(workflow, &node.id));
-            writes
-                .extend(open_result(context, workflow, &node.id).map(|result| relabel(result, no_pod(workflow, node))));
-        }
+        edits.extend(complete_result(workflow, &node.id));
+        writes.extend(open_result(context, workflow, &node.id).map(|result| relabel(result, no_pod(workflow, node))));
         patch = patch.part(edits, no_pod(workflow, node));
     }
     let shadowed = patch.parts.is_empty();

@@ -20,8 +20,8 @@ it is patched only if the DAG or steps around it have ended.
 
 `repair` writes what the controller would: Error, with the message `pod deleted`. The plan says whether the task will
 then run again or fail; the default `retryPolicy`, OnFailure, does not retry a lost pod. The work may in fact have
-succeeded before the pod went. Where the task would fail and `taskResultSynced` is false, that flag is left as it is,
-since Argo v4 then creates the pod again.",
+succeeded before the pod went. Where the task would fail and its `taskResultSynced` is false, there is no patch:
+a working Argo v4 controller creates that pod again, whatever the retry policy.",
     check: Check::Workflow(check),
 };
 
@@ -54,6 +54,11 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         let advice = "check that the workflow controller is up; it creates a Pending node's pod again by itself";
         return Some(diagnosis.severity_if(true, Severity::Warning).advice(advice));
     }
+    let lost: Vec<&Node> =
+        lost.into_iter().filter(|node| abandoned(node) || !is_better_recreated(context, workflow, node)).collect();
+    if lost.is_empty() {
+        return Some(diagnosis.advice("check that the workflow controller is up: Argo v4 creates the pod again, where a patch would fail the task"));
+    }
     let outlook = outlook(context, workflow, &lost);
     let reason = format!("marks {} Error (pod deleted); {outlook}", count(lost.len(), "node"));
     let sequel = if lost.iter().all(|node| abandoned(node)) { Sequel::Nothing } else { Sequel::NodesMove };
@@ -61,6 +66,12 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let advice = format!("check that the workflow controller is up, or record the loss ({outlook})");
     let writes = node_patch::lost_pods(context, workflow, &lost, reason, sequel);
     Some(diagnosis.remedy(writes).run(advice, context.command("repair", &workflow.meta, &[])))
+}
+
+/// Argo v4 creates a lost pod again while `taskResultSynced` is false, but only if it is the one to notice the loss.
+fn is_better_recreated(context: &Context, workflow: &Workflow, node: &Node) -> bool {
+    let might_fail = workflow.nodes.rerun_after(node, Phase::Error) != Rerun::Yes;
+    node.result_unsynced && might_fail && !workflow.is_winding_down(context.terms.now)
 }
 
 /// What becomes of each task, with those that fare alike named together.
@@ -71,14 +82,11 @@ fn outlook(context: &Context, workflow: &Workflow, lost: &[&Node]) -> String {
             _ if workflow.is_winding_down(context.terms.now) => {
                 "will fail, as the workflow is being stopped".to_owned()
             }
-            _ if node_patch::is_better_recreated(context, workflow, node) => {
-                "may run again: Argo v4 creates its pod again, since its result is left incomplete".to_owned()
-            }
             Rerun::Yes => "will run again".to_owned(),
             Rerun::Maybe(condition) => format!("may run again, if {condition}"),
             Rerun::No(reason) => format!("will fail, as {reason}"),
         };
-        fates.entry(fate).or_default().push(node.display_name());
+        fates.entry(fate).or_default().push(workflow.nodes.retry_of(node).unwrap_or(node).display_name());
     }
     let lines: Vec<String> = fates.iter().map(|(fate, tasks)| format!("task {} {fate}", some_of(tasks, 3))).collect();
     lines.join("; ")

@@ -4,7 +4,6 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::node_patch;
-use crate::model::cue::Cue;
 use crate::model::finding::Item;
 use crate::model::remedy::Write;
 use crate::model::view::Bare;
@@ -80,11 +79,7 @@ pub(super) fn awaited<'a>(context: &Context<'a>, workflow: &'a Workflow) -> Vec<
         let had_its_chance = context.older_than(since, SELF_REPAIR);
         // With no result that says false, the controller has merely yet to copy the label.
         let is_real = result.is_some() || had_its_chance || context.terms.consent.plan_confirmed;
-        let is_lost = |node: &Node| {
-            Cue::PodDeleted.is_in(&node.message) && node_patch::is_better_recreated(context, workflow, node)
-        };
-        let awaits_new_pod = pod.is_none() && node.is_some_and(is_lost) && (workflow.suspend || !had_its_chance);
-        let overdue = context.lasted(since) && is_real && !awaits_new_pod;
+        let overdue = context.lasted(since) && is_real;
         (overdue && (pod.is_some() || context.knows_pods_of(&workflow.meta))).then_some(Awaited {
             id,
             node,
