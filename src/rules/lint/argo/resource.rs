@@ -3,7 +3,7 @@ use super::model::{Analysis, Template, listed};
 use super::syntax::tag;
 use super::syntax::variable::Io;
 use super::{ArgoRule, Findings, Rule};
-use crate::manifest::{Node, Tree};
+use crate::manifest::{Node, template};
 use crate::model::finding::Severity;
 
 pub const RULE: ArgoRule = Rule {
@@ -63,23 +63,11 @@ fn check_manifest(analysis: &Analysis, template: &Template, resource: Node, find
         analysis.advice.report_unknown(findings, name, artifacts.names(), headline, "add it under `inputs.artifacts`");
     }
     let Some(text) = manifest.str().and_then(tag::as_words) else { return };
-    // `${VAR}` is filled in before Argo sees it, and braces would end a flow mapping.
-    let text = blank_variables(&text);
-    for fault in Tree::parse(&text).faults.iter().filter(|fault| !fault.is_limit) {
+    for fault in template::parse(&text).faults.iter().filter(|fault| !fault.is_limit) {
         let start = fault.at.min(text.trim_end().len().saturating_sub(1));
         let headline = format!("the manifest is not valid YAML: {}", fault.cause);
         findings.report(analysis.advice.part(manifest, start..start + 1), headline, "check its indentation and quotes");
     }
-}
-
-fn blank_variables(text: &str) -> String {
-    let mut parts = text.split("${");
-    let mut blanked = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        blanked += "xx";
-        blanked += &part.replacen('}', "x", 1);
-    }
-    blanked
 }
 
 #[cfg(test)]
