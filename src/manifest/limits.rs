@@ -8,6 +8,8 @@ pub const MANIFEST_BYTES: u64 = 32 * MIB;
 pub const DUMP_BYTES: u64 = 2048 * MIB;
 /// Keys and values held at once: a file's for `lint`, an object's for a dump.
 pub const NODES: usize = 4_000_000;
+/// In one file for `lint`.
+pub const DOCUMENTS: usize = 100_000;
 /// Findings in one file; more are not shown.
 pub const FINDINGS: usize = 10_000;
 /// Lists and maps within each other, through aliases too.

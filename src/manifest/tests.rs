@@ -33,6 +33,8 @@ fn input_past_a_limit_is_refused() {
         (format!("a0: &a0 x\n{bomb}"), "aliases expand"),
         (format!("a0: &a0 x\n{chain}"), "nested"),
         ("[".repeat(100_000), "nested"),
+        ("---\na: 1\n".repeat(100_001), "documents"),
+        (format!("{{\"a\": [{}1]}}", "1,".repeat(4_000_000)), "keys and values"),
         ("- ".repeat(100_000), "nested"),
         (format!("{}1{}", "{\"a\":".repeat(100_000), "}".repeat(100_000)), "nested"),
     ];

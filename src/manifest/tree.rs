@@ -1,7 +1,7 @@
 //! A file's documents as two flat arrays. Text is borrowed from the source wherever it stands there as it is.
 
 use super::builder::Builder;
-use super::{Node, Span, events};
+use super::{Node, Span, events, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -80,7 +80,11 @@ pub struct Tree<'s> {
 impl<'s> Tree<'s> {
     pub fn parse(text: &'s str) -> Self {
         let mut builder = Builder::new(text);
-        for chunk in events::chunks(text) {
+        for (before, chunk) in events::chunks(text).enumerate() {
+            if before == limits::DOCUMENTS {
+                builder.tree.faults.push(Fault::limit(chunk.start, format!("there are more than {before} documents")));
+                break;
+            }
             builder.start_chunk();
             if let Err(fault) = events::read(text, chunk, |event, span| builder.push(event, span).map(drop)) {
                 let give_up = fault.is_limit;

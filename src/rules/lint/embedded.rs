@@ -53,6 +53,14 @@ mod tests {
     }
 
     #[test]
+    fn an_embedded_workflow_may_use_its_hosts_tags() {
+        let inner = workflow("container: {image: '{{inputs.parameters.p}}'}");
+        assert!(lint(&hosting("create", &inner)).is_empty());
+        let findings = lint(&hosting("create", &inner.replace("entrypoint: main", "entrypoint: mian")));
+        assert_eq!(findings.iter().map(brief).collect::<Vec<_>>(), ["error mian"]);
+    }
+
+    #[test]
     fn part_of_a_job_is_enough_to_patch_or_delete_it() {
         let part = train_job("").replace("runtimeRef: {name: runtime}", "suspend: true");
         assert_eq!(["create", "patch", "delete"].map(|action| lint(&hosting(action, &part)).len()), [1, 0, 0]);

@@ -82,22 +82,29 @@ impl<'a> Parsed<'a> {
         let source = &self.file.source;
         let mut of_file = Findings::new(&settings.filter);
         let comments = Comments::read(&source.text, &mut of_file);
-        let mut file = Collector { source, settings, comments, outcome: Outcome::default() };
+        let mut file = Collector { source, settings, comments, is_full: false, outcome: Outcome::default() };
         file.outcome.refusal = self.tree.faults.iter().find(|fault| fault.is_limit).map(|fault| source.error(fault));
         file.outcome.passed_over = yaml_syntax::check_faults(source, &self.tree.faults, &mut of_file);
-        file.keep(of_file.drafts, None);
+        file.keep(of_file, None);
         let mut check = |object: &Object| {
+            if file.is_full {
+                return;
+            }
             let mut findings = Findings::new(&settings.filter);
             yaml_syntax::check_bare_tags(object, &mut findings);
             ignore::check_annotation(object, &mut findings);
             super::check(&Context { object, index, settings }, &mut findings);
-            file.keep(findings.drafts, Some(object));
+            file.keep(findings, Some(object));
         };
         for object in &self.objects {
             check(object);
             embedded::for_each(object, &mut check);
         }
         let mut outcome = file.outcome;
+        if file.is_full {
+            let cause = format!("more than {} findings; the rest is not checked", limits::FINDINGS);
+            outcome.refusal.get_or_insert(Error { file: source.name.clone(), cause, location: None });
+        }
         outcome.passed_over += self.others;
         *(if self.file.is_patch { &mut outcome.passed_over } else { &mut outcome.objects }) += self.objects.len();
         outcome.findings.sort_by_key(|(finding, _)| finding.location.as_ref().map(|at| (at.line, at.column)));
@@ -110,24 +117,24 @@ struct Collector<'a> {
     source: &'a Source,
     settings: &'a Settings,
     comments: Comments<'a>,
+    is_full: bool,
     outcome: Outcome,
 }
 
 impl Collector<'_> {
-    fn keep(&mut self, drafts: Vec<Draft>, object: Option<&Object>) {
+    fn keep(&mut self, findings: Findings, object: Option<&Object>) {
+        self.is_full |= findings.is_full();
         // Through aliases, a rule can come by the same text several times.
         let mut seen = HashSet::new();
-        for Draft { rule, severity, span, mut message, help, fix } in drafts {
-            let is_silenced = !self.settings.filter.allows(rule)
-                || self.comments.ignore(rule, span.start)
+        for Draft { rule, severity, span, mut message, help, fix } in findings.drafts {
+            let is_silenced = self.comments.ignore(rule, span.start)
                 || object.is_some_and(|object| ignore::is_annotated(object, rule));
             if is_silenced || !seen.insert((rule, span.clone(), message.headline.clone())) {
                 continue;
             }
             if self.outcome.findings.len() == limits::FINDINGS {
-                let cause = format!("only the first {} findings are shown", limits::FINDINGS);
-                self.outcome.refusal.get_or_insert(Error { file: self.source.name.clone(), cause, location: None });
-                return;
+                self.is_full = true;
+                break;
             }
             message
                 .evidence

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::manifest::edit::Edit;
-use crate::manifest::{Node, Span};
+use crate::manifest::{Node, Span, limits};
 use crate::model::finding::{Message, Severity};
 use crate::rules::{Rule, RuleFilter};
 
@@ -11,6 +11,8 @@ pub struct Findings<'a> {
     filter: &'a RuleFilter,
     running: Option<Rule>,
     pub(super) drafts: Vec<Draft>,
+    /// Takes what is not kept, so that a rule need not know.
+    discarded: Option<Draft>,
     tainted: HashSet<usize>,
     /// Fields that were meant to be set, each in one map or in any. No name stands for every field.
     explained: HashSet<(Option<usize>, Option<String>)>,
@@ -35,7 +37,14 @@ pub struct Fix {
 
 impl<'a> Findings<'a> {
     pub(super) fn new(filter: &'a RuleFilter) -> Self {
-        Self { filter, running: None, drafts: Vec::new(), tainted: HashSet::new(), explained: HashSet::new() }
+        Self {
+            filter,
+            running: None,
+            drafts: Vec::new(),
+            discarded: None,
+            tainted: HashSet::new(),
+            explained: HashSet::new(),
+        }
     }
 
     pub(super) fn taint(&mut self, map: Node) {
@@ -85,7 +94,17 @@ impl<'a> Findings<'a> {
     ) -> &mut Draft {
         let message = Message { headline: headline.into(), evidence: Vec::new() };
         let (severity, span, help) = (rule.severity, at.into(), help.into());
-        self.drafts.push_mut(Draft { rule: rule.id, severity, span, message, help, fix: None })
+        let draft = Draft { rule: rule.id, severity, span, message, help, fix: None };
+        if self.is_full() || !self.filter.allows(rule.id) {
+            self.discarded.insert(draft)
+        } else {
+            self.drafts.push_mut(draft)
+        }
+    }
+
+    /// Whether there are more findings than a file may show, so that looking further is in vain.
+    pub fn is_full(&self) -> bool {
+        self.drafts.len() > limits::FINDINGS
     }
 }
 

@@ -1,7 +1,9 @@
 //! Suppression by annotation and by comment.
 
+use std::sync::LazyLock;
+
 use super::{Findings, Object};
-use crate::manifest::{Node, Span};
+use crate::manifest::{Node, Span, limits};
 use crate::model::finding::{IGNORE_ANNOTATION, Severity, annotation_ignores};
 use crate::rules::{self, Rule};
 
@@ -42,9 +44,18 @@ pub fn check_annotation(object: &Object, findings: &mut Findings) {
 }
 
 fn check_id(id: &str, at: impl FnOnce() -> Span, findings: &mut Findings) {
-    if let Some(unknown) = rules::find(&id.to_ascii_lowercase()).err().filter(|_| id != "*") {
+    if id != "*"
+        && !is_rule(id)
+        && !findings.is_full()
+        && let Err(unknown) = rules::find(id)
+    {
         findings.report_as(&RULE, at(), unknown.to_string(), "correct the id; as it is, it silences nothing");
     }
+}
+
+fn is_rule(word: &str) -> bool {
+    static PAGES: LazyLock<Vec<Rule>> = LazyLock::new(rules::pages);
+    PAGES.iter().any(|rule| rule.id.eq_ignore_ascii_case(word))
 }
 
 fn words(text: &str) -> impl Iterator<Item = (Span, &str)> {
@@ -60,8 +71,9 @@ pub struct Comments<'a>(Vec<(&'a str, Span)>);
 impl<'a> Comments<'a> {
     pub fn read(text: &'a str, findings: &mut Findings) -> Self {
         const MARK: &str = "jobdoctor:";
-        let mut comments = Vec::new();
-        for at in memchr::memmem::find_iter(text.as_bytes(), MARK) {
+        // Comments that stand above the same line share its block.
+        let (mut comments, mut block, mut first_line_end) = (Vec::new(), 0..0, 0);
+        for at in memchr::memmem::find_iter(text.as_bytes(), MARK).take(limits::FINDINGS) {
             let Some(code) = text[..at].trim_end_matches([' ', '\t']).strip_suffix('#') else { continue };
             let rest = text[at + MARK.len()..].lines().next().unwrap_or_default();
             let Some((verb_span, verb @ ("ignore" | "ignore-file"))) = words(rest).next() else { continue };
@@ -74,7 +86,10 @@ impl<'a> Comments<'a> {
                 check_id(id, || start + span.start..start + span.end, findings);
             }
             let line_start = code.rfind('\n').map_or(0, |newline| newline + 1);
-            comments.push((ids, if verb == "ignore" { block_at(text, line_start) } else { 0..text.len() + 1 }));
+            if verb == "ignore" && line_start >= first_line_end {
+                (block, first_line_end) = block_at(text, line_start);
+            }
+            comments.push((ids, if verb == "ignore" { block.clone() } else { 0..text.len() + 1 }));
         }
         Self(comments)
     }
@@ -88,7 +103,7 @@ impl<'a> Comments<'a> {
 fn without_reason(text: &str) -> &str {
     let mut end = 0;
     for (span, word) in words(text) {
-        if end > 0 && !text[end..span.start].contains(',') && rules::find(word).is_err() {
+        if end > 0 && !text[end..span.start].contains(',') && !is_rule(word) {
             break;
         }
         end = span.end;
@@ -96,16 +111,16 @@ fn without_reason(text: &str) -> &str {
     &text[..end]
 }
 
-/// The first line from `start` on that is not a comment, and all that is nested under it.
-fn block_at(text: &str, start: usize) -> Span {
-    let (mut end, mut first) = (start, None);
+/// The first line from `start` on that is not a comment, and all that is nested under it; and where that line ends.
+fn block_at(text: &str, start: usize) -> (Span, usize) {
+    let (mut end, mut first, mut first_line_end) = (start, None, text.len());
     for line in text[start..].split_inclusive('\n') {
         let code = line.trim_start();
         let (indent, is_item) = (line.len() - code.len(), code.starts_with("- ") || code.trim_end() == "-");
         if !code.is_empty() && !code.starts_with('#') {
             match first {
                 None if code.starts_with("---") => {}
-                None => first = Some((indent, is_item)),
+                None => (first, first_line_end) = (Some((indent, is_item)), end + line.len()),
                 // A list may stand at the depth of its key.
                 Some((depth, first_is_item)) if indent > depth || (indent == depth && is_item && !first_is_item) => {}
                 Some(_) => break,
@@ -113,7 +128,7 @@ fn block_at(text: &str, start: usize) -> Span {
         }
         end += line.len();
     }
-    start..end
+    (start..end, first_line_end)
 }
 
 #[cfg(test)]

@@ -39,10 +39,9 @@ fn check(context: &Context, findings: &mut Findings) {
         return;
     }
     run(&reserved_env::RULE, findings);
-    match (object.is_patch, object.is_argo(), object.host) {
-        (false, false, _) => kubeflow::RULES.iter().for_each(|rule| run(rule, findings)),
-        (false, true, None) => argo::check(context, findings),
-        // A patch is only part of an object, and an embedded workflow's tags may be its host's.
-        (true, ..) | (false, true, Some(_)) => {}
+    match (object.is_patch, object.is_argo()) {
+        (true, _) => {}
+        (false, true) => argo::check(context, findings),
+        (false, false) => kubeflow::RULES.iter().for_each(|rule| run(rule, findings)),
     }
 }

@@ -87,7 +87,7 @@ fn kind_of(entry: Entry) -> Option<Kind> {
     let of_group = || Object::KINDS.into_iter().filter(|kind| kind.names().group == group);
     let is_slip_for = |kind: &Kind| {
         let name = kind.names().kind;
-        name.eq_ignore_ascii_case(entry.kind) || (name.len() > 6 && strsim::osa_distance(name, entry.kind) == 1)
+        name.eq_ignore_ascii_case(entry.kind.trim()) || (name.len() > 6 && strsim::osa_distance(name, entry.kind) == 1)
     };
     of_group().find(is_named).or_else(|| of_group().find(is_slip_for))
 }

@@ -27,6 +27,6 @@ fn endless_input_is_cut_off() {
 fn findings_are_capped_and_the_run_says_so() {
     let text = format!("{TEMPLATE}        args:\n{}", "        - 1\n".repeat(10_001));
     let run = Repository::with(&[("a.yaml", &text)]).lint(&["a.yaml", "-o", "json"]).exits(2);
-    assert!(run.stderr.contains("only the first 10000 findings"), "{}", run.stderr);
+    assert!(run.stderr.contains("more than 10000 findings"), "{}", run.stderr);
     assert_eq!(run.json()["summary"]["errors"], 10_000);
 }

@@ -61,7 +61,7 @@ impl<'a> Walk<'a, '_, '_> {
     }
 
     fn value(&mut self, node: Node<'a>, shape: ShapeId) {
-        if !node.exists() {
+        if !node.exists() || self.findings.is_full() {
             return;
         }
         match &self.schema.shapes[shape] {
@@ -79,7 +79,7 @@ impl<'a> Walk<'a, '_, '_> {
         self.path.push((map, record));
         for (name, value) in map.entries() {
             let Some(field) = record.field(name) else {
-                if !record.is_open {
+                if !record.is_open && !self.findings.is_full() {
                     self.unknown_field(map, record, name, value);
                 }
                 continue;
