@@ -6,7 +6,6 @@ use super::recheck::{JobRun, why_not};
 use super::writer::Sent;
 use super::{Setback, Tries};
 use crate::model::document::Document;
-use crate::model::remedy::Part;
 use crate::plan::{Action, Outcome};
 
 impl JobRun<'_> {
@@ -70,7 +69,7 @@ impl JobRun<'_> {
                 format!("it would now also get pod {} deleted, which was not in the plan", pod.object.name),
             );
         }
-        let mut parts: Vec<&Part> = fresh.parts.iter().filter(|part| action.covers(part)).collect();
+        let mut parts = action.confirmed_of(fresh);
         let found = self.found(parts.iter().flat_map(|part| &part.absent)).await?;
         parts.retain(|part| !part.absent.iter().any(|absence| found.contains(&absence)));
         let changes = document.changes(parts.iter().flat_map(|part| &part.edits));

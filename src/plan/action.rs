@@ -1,8 +1,10 @@
 //! One write of a plan, as `-o json` shows it and `--plan` reads it back.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
-use crate::model::remedy::{Part, Sequel, Target, Verb, Write};
+use crate::model::remedy::{Edit, Part, Sequel, Target, Verb, Write};
 use crate::model::selection::JobId;
 use crate::rules::inspect::Verdict;
 
@@ -105,10 +107,14 @@ impl Action {
             == (other.verb, &other.target.uid, &other.rule, &other.job_uid)
     }
 
-    /// Whether confirming this action confirmed every edit of `part`.
-    pub fn covers(&self, part: &Part) -> bool {
-        let is_within =
-            |own: &Part| part.edits.iter().all(|edit| own.edits.iter().any(|own| own.has_same_effect(edit)));
-        self.parts.iter().any(is_within)
+    /// The parts of `fresh` whose every edit was confirmed along with this action.
+    pub fn confirmed_of<'a>(&self, fresh: &'a Self) -> Vec<&'a Part> {
+        let mut confirmed: HashMap<&[String], Vec<&Edit>> = HashMap::new();
+        for edit in self.parts.iter().flat_map(|part| &part.edits) {
+            confirmed.entry(edit.path()).or_default().push(edit);
+        }
+        let is_confirmed =
+            |edit: &Edit| confirmed.get(edit.path()).is_some_and(|own| own.iter().any(|own| own.has_same_effect(edit)));
+        fresh.parts.iter().filter(|part| part.edits.iter().all(is_confirmed)).collect()
     }
 }

@@ -7,6 +7,9 @@ use base64::engine::general_purpose::STANDARD;
 
 /// Some 100,000 nodes. It stops a value that expands without end.
 const MAX_EXPANDED_MIB: u64 = 96;
+/// Within that size, millions of tiny nodes would still take gigabytes once parsed.
+const MAX_OBJECTS: usize = 1_000_000;
+const MAX_VALUES: usize = 5_000_000;
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 const ZSTD_MAGIC: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
 
@@ -27,6 +30,10 @@ pub fn unpack(packed: &str) -> Result<String, String> {
     decoder.take(limit + 1).read_to_end(&mut json).map_err(|error| failed(&error))?;
     if json.len() as u64 > limit {
         return Err(failed(&format!("it expands past the limit of {MAX_EXPANDED_MIB} MiB")));
+    }
+    let count = |byte| memchr::memchr_iter(byte, &json).count();
+    if count(b'{') > MAX_OBJECTS || count(b',') > MAX_VALUES {
+        return Err(failed(&format!("it expands past the limit of {MAX_OBJECTS} objects or {MAX_VALUES} values")));
     }
     String::from_utf8(json).map_err(|_| failed(&"it is not UTF-8"))
 }

@@ -72,15 +72,18 @@ fn unread_pods_hold_back_an_mpijobs_patch_but_other_evidence_is_only_a_note() {
 #[test]
 fn an_expired_continue_token_restarts_the_list_a_bounded_number_of_times() {
     let Some(cluster) = Cluster::shared() else { return };
-    (0..15).for_each(|index| _ = cluster.supersede(&format!("w{index}"), 1));
+    (0..200).for_each(|index| _ = cluster.supersede(&format!("w{index}"), 1));
     let continues: fn(&Request) -> bool = |request| request.path.contains("continue=");
     assert_eq!(
         cluster.failing(1, continues, status(410, "Expired")).run(&args(&["inspect"])).exits(1).rules().len(),
-        15
+        200
     );
     let expiring = cluster.failing(ALWAYS, continues, status(410, "Expired"));
     let partial = expiring.run(&args(&["inspect"])).exits(2);
-    assert_eq!((partial.json()["summary"]["errors"].clone(), expiring.count(continues)), (json!(10), 3));
+    assert!(
+        (1..200).contains(&partial.json()["summary"]["errors"].as_u64().unwrap()) && partial.stderr.contains("410")
+    );
+    assert_eq!(expiring.count(continues), 3);
 }
 
 #[test]

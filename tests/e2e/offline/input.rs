@@ -28,7 +28,8 @@ fn an_unreadable_object_is_a_finding_and_hides_no_other() {
     for (broken, cause) in [
         (flow.with(json!({"status": {"nodes": {"broken": {"children": 7}}}})), "status.nodes.broken.children"),
         (flow.packed(b"\x1f\x8b not gzip"), "compressedNodes"),
-        (flow.packed(&megabyte.repeat(200)), "expands past the limit"),
+        (flow.packed(&megabyte.repeat(200)), "expands past the limit of 96 MiB"),
+        (flow.packed(&gzip(&b"{},".repeat(1_000_001))), "expands past the limit of 1000000 objects"),
     ] {
         let dump = dump([broken, evicted_job("a", 1)]);
         says(&dump.gives(&["error object-unreadable", "error mpi-evicted-unfinished"])["message"], &[cause]);
