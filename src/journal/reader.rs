@@ -29,8 +29,10 @@ impl Entry {
     }
 }
 
+type Unreadable = Vec<(PathBuf, anyhow::Error)>;
+
 /// The runs in the folder, the oldest first, and the files that cannot be read.
-pub fn runs(folder: &Path) -> Result<(Vec<Run>, Vec<(PathBuf, anyhow::Error)>)> {
+pub fn runs(folder: &Path) -> Result<(Vec<Run>, Unreadable)> {
     let (mut runs, mut unreadable) = (Vec::new(), Vec::new());
     let files = match std::fs::read_dir(folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok((runs, unreadable)),

@@ -9,7 +9,7 @@ use super::view::View;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Controller {
-    WorkflowController,
+    Argo,
     MpiOperator,
     TrainingOperator,
     Trainer,
@@ -18,12 +18,12 @@ pub enum Controller {
 
 impl Controller {
     const ALL: [Self; 5] =
-        [Self::WorkflowController, Self::MpiOperator, Self::TrainingOperator, Self::Trainer, Self::Jobset];
+        [Self::Argo, Self::MpiOperator, Self::TrainingOperator, Self::Trainer, Self::Jobset];
 
     /// The controllers that this job needs.
     pub fn of(job: &Meta) -> &'static [Self] {
         match (job.kind, job.version) {
-            (Kind::Workflow | Kind::CronWorkflow, _) => &[Self::WorkflowController],
+            (Kind::Workflow | Kind::CronWorkflow, _) => &[Self::Argo],
             (Kind::MpiJob, "v2beta1") => &[Self::MpiOperator],
             (Kind::TrainJob, _) => &[Self::Trainer, Self::Jobset],
             _ => &[Self::TrainingOperator],
@@ -33,7 +33,7 @@ impl Controller {
     /// The last part of its image's name.
     pub fn image(self) -> &'static str {
         match self {
-            Self::WorkflowController => "workflow-controller",
+            Self::Argo => "workflow-controller",
             Self::MpiOperator => "mpi-operator",
             Self::TrainingOperator => "training-operator",
             Self::Trainer => "trainer-controller-manager",
@@ -44,7 +44,7 @@ impl Controller {
     /// Its Deployment's name in upstream's manifests, and a label that charts give it.
     pub fn usual_name_and_label(self) -> (&'static str, &'static str) {
         match self {
-            Self::WorkflowController => ("workflow-controller", "app.kubernetes.io/component=workflow-controller"),
+            Self::Argo => ("workflow-controller", "app.kubernetes.io/component=workflow-controller"),
             Self::MpiOperator => ("mpi-operator", "app.kubernetes.io/name=mpi-operator"),
             Self::TrainingOperator => ("training-operator", "control-plane=kubeflow-training-operator"),
             Self::Trainer => {
