@@ -37,6 +37,7 @@ impl Mpi {
     }
 
     fn restart_operator(&mut self) {
+        self.operator.stop();
         self.cluster.delete("Lease", "mpi-operator");
         self.operator.start();
     }
@@ -74,9 +75,10 @@ impl Mpi {
 
     /// Gives the operator every chance to act: it has worked through its queue once it has seen a later job.
     fn settle(&self) {
-        self.submit("canary", json!({"suspend": true}));
-        self.run_until("the operator sees a new job", || self.has("canary", "Suspended"));
-        self.cluster.delete("MPIJob", "canary");
+        let canary = format!("canary-{}", jiff::Timestamp::now().as_millisecond());
+        self.submit(&canary, json!({"suspend": true}));
+        self.run_until("the operator sees a new job", || self.has(&canary, "Suspended"));
+        self.cluster.delete("MPIJob", &canary);
         self.run_for(Duration::from_secs(3));
     }
 
@@ -211,7 +213,7 @@ fn workers_that_an_unset_policy_kept_do_not_come_back() {
 /// No garbage collector runs here, as on a cluster where it is broken or behind.
 #[test]
 fn a_namesake_starts_once_its_predecessors_orphans_are_reaped() {
-    let Some(mpi) = Mpi::start() else { return };
+    let Some(mut mpi) = Mpi::start() else { return };
     mpi.submit("bert", json!({}));
     mpi.await_running("bert");
     mpi.cluster.delete("MPIJob", "bert");
@@ -226,8 +228,8 @@ fn a_namesake_starts_once_its_predecessors_orphans_are_reaped() {
     let run = apply(&mpi.cluster, "pod-orphaned", &["reap"]);
     assert_eq!(run.actions().iter().filter(|action| action.contains("Pod/bert-worker-")).count(), WORKERS, "{run}");
     mpi.run_for(Duration::from_secs(1));
-    // The operator has been backing off from the taken names.
-    mpi.cluster.patch("MPIJob", "bert", json!({"metadata": {"annotations": {"nudge": "1"}}}));
+    // The taken names made the operator back off from this job, for up to 1000 seconds.
+    mpi.restart_operator();
     mpi.await_running("bert");
     assert_nothing_to_do(&mpi.cluster, &["reap"]);
 }

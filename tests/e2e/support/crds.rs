@@ -43,6 +43,13 @@ impl Crds {
 fn definition(api_version: &str, kind: &str, short_names: &[&str], subresources: &Value) -> Value {
     let (group, version) = api_version.split_once('/').unwrap();
     let plural = format!("{}s", kind.to_lowercase());
+    let mut schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    if kind == "Workflow" {
+        // As upstream has it. Otherwise `managedFields` lists every node, which doubles a large workflow.
+        let mut status = schema.clone();
+        status["x-kubernetes-map-type"] = json!("atomic");
+        schema["properties"] = json!({"status": status});
+    }
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
@@ -56,7 +63,7 @@ fn definition(api_version: &str, kind: &str, short_names: &[&str], subresources:
                 "served": true,
                 "storage": true,
                 "subresources": subresources,
-                "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}},
+                "schema": {"openAPIV3Schema": schema},
             }],
         },
     })

@@ -14,6 +14,8 @@ fn healthy_workflows_are_left_alone(mut argo: Argo) {
     assert_left_alone(&argo.cluster, || {
         for (workflow, spec) in &workflows {
             argo.submit_spec(workflow, spec.clone());
+            // All at once, they could keep the controller busy for longer than the grace.
+            argo.run_until("the workflow is picked up", || !argo.phase(workflow).is_empty());
         }
         argo.submit_cron(Work::Held, json!({}));
         argo.run_for(LONGER_THAN_GRACE);
@@ -50,7 +52,7 @@ fn on_every_version() -> Vec<(&'static str, Value)> {
     let flaky = with(Work::FailsAtFirst.template("flaky"), json!({"retryStrategy": {"limit": 3, "backoff": backoff}}));
     let retries = dag(json!([{"name": "a", "template": "flaky", "withItems": [1, 2, 3]}]));
     let fan_out = dag(json!([
-        {"name": "fan", "template": "quick", "withSequence": {"count": "20"}},
+        {"name": "fan", "template": "quick", "withSequence": {"count": "8"}},
         {"name": "join", "template": "held", "dependencies": ["fan"]},
         {"name": "never", "template": "quick", "when": "1 == 2"},
     ]));

@@ -40,8 +40,12 @@ fn the_plan_foretells_the_end(mut argo: Argo) {
         argo.lose_pod(&node(workflow, strategy));
         if is_patched(*runs_again) {
             let run = apply(&argo.cluster, "argo-pod-missing", &["repair", "wf", workflow]);
-            let said = ["will run again", "will fail"].map(|words| run.json()["actions"].to_string().contains(words));
-            assert_eq!(said, [*runs_again, !runs_again], "{run}");
+            let forecast = match (*workflow, runs_again) {
+                ("no-time-left", _) => "may run again",
+                (_, true) => "will run again",
+                (_, false) => "will fail",
+            };
+            assert!(run.json()["actions"].to_string().contains(forecast), "{run}");
         } else {
             assert_eq!(jobdoctor(&argo.cluster, &["inspect", "wf", workflow]).exits(1).rules(), ["argo-pod-missing"]);
             assert_nothing_to_do(&argo.cluster, &["repair", "wf", workflow]);

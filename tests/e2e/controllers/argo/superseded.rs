@@ -39,7 +39,10 @@ fn the_compressed_workflow_succeeds(mut argo: Argo) {
     finish_the_other_tasks(&argo);
     assert!(argo.cluster.get("Workflow", "train")["status"]["compressedNodes"].is_string());
 
+    // A running controller could end the workflow on the relabelled task result alone, before the nodes are written.
+    argo.controller.stop();
     apply(&argo.cluster, "argo-superseded-attempt", &["repair"]);
+    argo.controller.start();
     argo.assert_ends("train", "Succeeded");
 }
 
