@@ -36,7 +36,7 @@ impl Argo {
     /// As if the controller had died between ending the workflow and telling the CronWorkflow.
     fn end_behind_the_crons_back(&self, run: &str) {
         self.release(run);
-        let ended = json!({"phase": "Succeeded", "finishedAt": crate::support::ago(1)});
+        let ended = json!({"phase": "Succeeded", "finishedAt": crate::support::ago(600)});
         self.overwrite_node(run, ended.clone());
         let labels = json!({"workflows.argoproj.io/completed": "true", "workflows.argoproj.io/phase": "Succeeded"});
         self.cluster.patch("Workflow", run, json!({"metadata": {"labels": labels}, "status": ended}));

@@ -57,13 +57,17 @@ fn supersede_an_attempt(argo: &mut Argo, tasks: usize) {
     let retried = if argo.is_v2() { with(retried, json!({"resubmitPendingPods": true})) } else { retried };
     let template = |index| if index == 0 { "preempted" } else { "shard" };
     let shards = (0..tasks).map(|index| json!({"name": format!("shard-{index}"), "template": template(index)}));
-    let tasks = shards.chain([json!({"name": "last", "template": "last"})]).collect();
+    let all = shards.chain([json!({"name": "last", "template": "last"})]).collect();
     let (preempted, shard) = (Work::HeldAtFirst.template("preempted"), Work::Succeeds.template("shard"));
     argo.controller.start();
     argo.submit(
         "train",
-        json!([dag(tasks), with(preempted, retried.clone()), with(shard, retried), Work::Held.template("last")]),
+        json!([dag(all), with(preempted, retried.clone()), with(shard, retried), Work::Held.template("last")]),
     );
+    // In stages, since a busy machine can need more than one timeout for all of them.
+    for index in (1..tasks).step_by(20) {
+        argo.await_node(&format!("train.shard-{index}"), "Succeeded");
+    }
     argo.await_node(ATTEMPT, "Running");
 
     let pod = argo.pod(ATTEMPT).unwrap();
