@@ -68,10 +68,24 @@ impl<'a> Walk<'a, '_, '_> {
             Shape::Any => {}
             Shape::Scalar(scalar) if types::fits(node, *scalar, self.object().is_argo()) => {}
             Shape::Choice(choices) if node.str().is_some() => self.choice(node, choices),
-            Shape::List(item) if node.is_list() => node.items().for_each(|node| self.value(node, *item)),
+            Shape::List(item) if node.is_list() => node.items().for_each(|node| self.item(node, *item)),
             Shape::Map(value) if node.is_map() => node.entries().for_each(|(_, node)| self.value(node, *value)),
             Shape::Record(record) if node.is_map() => self.record(node, record),
             expected => self.wrong_type(node, expected),
+        }
+    }
+
+    /// A null field is unset, but the API server rejects a null item.
+    fn item(&mut self, node: Node<'a>, shape: ShapeId) {
+        if node.exists() {
+            self.value(node, shape);
+        } else if !self.object().is_argo() && !matches!(self.schema.shapes[shape], Shape::Any) {
+            self.findings.report_as(
+                self.rule,
+                node,
+                "this item is empty",
+                "remove it, or write \"\" for an empty string",
+            );
         }
     }
 

@@ -129,6 +129,11 @@ mod tests {
     }
 
     #[test]
+    fn a_custom_resource_may_have_a_null_field_but_no_null_item() {
+        assert_eq!(found("job-unknown-field", &train_job("trainer: {image: null, args: [a, ~, '']}")), ["error ~"]);
+    }
+
+    #[test]
     fn collections_and_sizes() {
         assert_eq!(in_container("command: echo"), ["error echo"]);
         assert_eq!(in_container("env: {A: b}"), ["error env"]);
