@@ -1,0 +1,89 @@
+//! The benchmark: `cargo bench --bench fleet [-- SECTION…]`. docs/benchmark.md has its method and figures.
+
+mod inspect;
+mod lint;
+mod measure;
+mod objects;
+mod pipelines;
+mod reap;
+mod table;
+
+#[path = "../../tests/e2e/support/mod.rs"]
+mod support;
+
+use std::time::Instant;
+
+use clap::{Parser, ValueEnum};
+
+use measure::Programs;
+
+#[derive(Parser)]
+struct Args {
+    /// What to measure; default everything
+    sections: Vec<Section>,
+    #[command(flatten)]
+    programs: Programs,
+    /// Wait before the namespace of 100 workflows is removed, so that a profiler can use it
+    #[arg(long)]
+    pause: bool,
+    /// Set by `cargo bench`, and not by `cargo test --all-targets`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Section {
+    /// Files, beside `argo lint`
+    Lint,
+    /// One workflow of 50,000 nodes, from a file
+    Nodes,
+    /// A namespace of 100 workflows, beside `kubectl get`
+    Inspect,
+    /// The same among 20,000 unrelated pods
+    Crowd,
+    /// The same, ten times as large
+    Tenfold,
+    /// 1,000 leaked pods, beside `kubectl delete`
+    Reap,
+}
+
+fn main() {
+    if measure::act_as_stopwatch() {
+        return;
+    }
+    let Args { sections, programs, pause, bench } = Args::parse();
+    if !bench {
+        return;
+    }
+    let wants = |section| sections.is_empty() || sections.contains(&section);
+    let started = Instant::now();
+    table::head();
+    if wants(Section::Lint) {
+        lint::run(&programs);
+    }
+    if wants(Section::Nodes) {
+        inspect::one_large_workflow(&programs);
+    }
+    if [Section::Inspect, Section::Crowd, Section::Tenfold].into_iter().any(wants) {
+        let fleet = inspect::Fleet::new(&programs);
+        if wants(Section::Inspect) {
+            fleet.beside_kubectl();
+        }
+        if wants(Section::Crowd) {
+            fleet.in_a_crowd();
+        }
+        if wants(Section::Tenfold) {
+            fleet.tenfold();
+        }
+        if pause {
+            eprintln!("KUBECONFIG={} works until you press Enter", fleet.cluster.kubeconfig.display());
+            std::io::stdin().read_line(&mut String::new()).unwrap();
+        }
+    }
+    if wants(Section::Reap) {
+        reap::run(&programs);
+    }
+    let cores = std::thread::available_parallelism().unwrap();
+    let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
+    println!("\nOn {cores} cores ({os}, {arch}). The whole run took {} s.", started.elapsed().as_secs());
+}
