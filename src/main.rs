@@ -6,6 +6,8 @@ mod cluster;
 mod commands;
 mod config;
 mod dump;
+#[cfg(test)]
+mod generated;
 mod journal;
 mod manifest;
 mod model;
@@ -22,7 +24,11 @@ use clap::Parser;
 use commands::Exit;
 
 fn main() -> ExitCode {
-    let exit = commands::run(cli::Cli::parse()).unwrap_or_else(|error| {
+    let outcome = match cli::completions::words_to_complete() {
+        Some(words) => commands::completions::answer_kubectl(&words),
+        None => commands::run(cli::Cli::parse()),
+    };
+    let exit = outcome.unwrap_or_else(|error| {
         report::complain(&format!("{error:#}"));
         Exit::Incomplete
     });

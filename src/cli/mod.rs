@@ -1,6 +1,7 @@
 //! The command line. Help, man pages and completions all come from these definitions.
 
 mod common;
+pub mod completions;
 pub mod jobs;
 pub mod lint;
 pub mod writes;
@@ -31,6 +32,7 @@ pub enum Command {
     Snapshot(jobs::SnapshotArgs),
     Explain(ExplainArgs),
     Policy(lint::PolicyArgs),
+    Completions(completions::CompletionsArgs),
 }
 
 /// Show one rule's page, or list the rules

@@ -1,5 +1,6 @@
 //! One file per subcommand: wiring only.
 
+pub mod completions;
 mod confirm;
 mod examination;
 mod explain;
@@ -55,5 +56,6 @@ pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
         Command::Snapshot(args) => block_on(snapshot::run(&args, &global)),
         Command::Explain(args) => explain::run(&args, &global),
         Command::Policy(args) => policy::run(&args, &global),
+        Command::Completions(args) => completions::run(&args),
     }
 }

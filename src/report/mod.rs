@@ -10,6 +10,7 @@ pub mod history;
 mod overview;
 pub mod pages;
 pub mod policy;
+mod prometheus;
 mod repository;
 mod sarif;
 mod table;
@@ -84,8 +85,7 @@ impl Report {
             Format::Yaml => data::yaml(self)?,
             Format::Sarif => data::json(&sarif::log(self))?,
             Format::Github => github::render(self),
-
-            Format::Prometheus => anyhow::bail!("not built yet"),
+            Format::Prometheus => prometheus::render(self),
         })
     }
 }

@@ -1,0 +1,39 @@
+//! The names of live jobs, from the cluster and namespace that the unfinished line names.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::line::Line;
+use crate::cluster::{self, Cluster, Options, Query};
+use crate::model::kind::Kind;
+use crate::model::text::shell_word;
+use crate::model::view::{Bare, decode};
+
+/// Someone is waiting at a prompt.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Those that came in time. A failure is not reported: the command itself will do that.
+pub fn of(kind: Kind, line: &Line) -> Vec<String> {
+    if line.value("filename").or(line.value("all-namespaces")).is_some() {
+        return Vec::new();
+    }
+    let options = Options {
+        kubeconfig: line.value("kubeconfig").map(Into::into),
+        context: line.value("context"),
+        as_user: line.value("as"),
+        as_groups: line.values("as-group").collect(),
+        request_timeout: PATIENCE,
+    };
+    let mut names = BTreeSet::new();
+    let listing = async {
+        let cluster = Cluster::connect(&options).await?;
+        let namespace = line.value("namespace").filter(|namespace| !namespace.is_empty());
+        let namespace = namespace.as_deref().unwrap_or(&cluster.default_namespace);
+        let query = Query { labels: line.value("selector"), ..Query::default() }.metadata_only();
+        let note = |_, json: &str| names.extend(decode(json).map(|Bare { meta }| meta.name));
+        Ok(cluster.list(kind, Some(namespace), &query, note).await?)
+    };
+    let _ = cluster::block_on(async { tokio::time::timeout(PATIENCE, listing).await? });
+    // A shell may expand what it is offered.
+    names.into_iter().filter(|name| shell_word(name) == *name).collect()
+}

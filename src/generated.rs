@@ -1,0 +1,75 @@
+//! `completions/`, `man/` and `docs/rules/` come from the definitions in the code.
+//! `JOBDOCTOR_REGENERATE=1 cargo test generated` writes them again.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use clap::CommandFactory;
+use clap_complete::{Generator, Shell};
+use clap_mangen::Man;
+
+use crate::cli::Cli;
+use crate::commands::completions::script;
+use crate::report::pages::page;
+use crate::rules::{self, Rule};
+
+/// A folder's texts, by file name.
+type Files = BTreeMap<String, String>;
+
+fn completions() -> Files {
+    let shells = [Shell::Bash, Shell::Zsh, Shell::Fish, Shell::PowerShell];
+    shells.map(|shell| (shell.file_name(env!("CARGO_PKG_NAME")), script(shell))).into()
+}
+
+fn man_pages() -> Files {
+    let mut root = Cli::command().disable_help_subcommand(true);
+    root.build();
+    let render = |command: &clap::Command| {
+        let source = concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION"));
+        let (man, mut text) = (Man::new(command.clone()).source(source), Vec::new());
+        man.render(&mut text).unwrap();
+        (man.get_filename(), String::from_utf8(text).unwrap())
+    };
+    root.get_subcommands().chain([&root]).map(render).collect()
+}
+
+fn rule_pages() -> Files {
+    let table = |mut rules: Vec<Rule>| {
+        rules.sort_by_key(|rule| rule.id);
+        rules.dedup_by_key(|rule| rule.id);
+        let row = |rule: &Rule| {
+            format!("| [{0}]({0}.md) | {1} | {2} |\n", rule.id, rule.severity, rule.summary.replace('|', r"\|"))
+        };
+        format!("| rule | severity | finds |\n|---|---|---|\n{}", rules.iter().map(row).collect::<String>())
+    };
+    let index = format!(
+        "# Rules\n\n`kubectl jobdoctor explain RULE` prints the same pages. They are generated from `src/rules`, \
+         so change them there.\n\n## inspect, repair and reap\n\n{}\n## lint\n\n{}",
+        table(rules::inspect::pages().collect()),
+        table(rules::lint::pages().collect()),
+    );
+    let pages = rules::pages().into_iter().map(|rule| (format!("{}.md", rule.id), page(&rule)));
+    pages.chain([("README.md".to_owned(), index)]).collect()
+}
+
+#[test]
+fn files_are_current() {
+    let mut outdated = Vec::new();
+    for (name, wanted) in [("completions", completions()), ("man", man_pages()), ("docs/rules", rule_pages())] {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
+        let present = fs::read_dir(&folder).into_iter().flatten().map(|entry| entry.unwrap().file_name());
+        let stale: Vec<_> = present.filter(|file| !wanted.contains_key(&*file.to_string_lossy())).collect();
+        if std::env::var("JOBDOCTOR_REGENERATE").is_ok_and(|value| value == "1") {
+            fs::create_dir_all(&folder).unwrap();
+            stale.iter().for_each(|file| fs::remove_file(folder.join(file)).unwrap());
+            wanted.iter().for_each(|(file, text)| fs::write(folder.join(file), text).unwrap());
+            continue;
+        }
+        let differing =
+            wanted.iter().filter(|(file, text)| fs::read_to_string(folder.join(file)).ok().as_ref() != Some(text));
+        outdated.extend(differing.map(|(file, _)| format!("{name}/{file}")));
+        outdated.extend(stale.iter().map(|file| format!("{name}/{} (stale)", file.display())));
+    }
+    assert!(outdated.is_empty(), "run `JOBDOCTOR_REGENERATE=1 cargo test generated` for {outdated:#?}");
+}
