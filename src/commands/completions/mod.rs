@@ -21,7 +21,8 @@ pub fn run(args: &CompletionsArgs) -> Result<Exit> {
 pub fn script(shell: Shell) -> String {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
-    String::from_utf8_lossy(&script).into_owned()
+    // For bash, clap_complete spells a name with a hyphen in two ways, and then no subcommand's case ever matches.
+    String::from_utf8_lossy(&script).replace("kubectl__subcmd__jobdoctor", "kubectl__jobdoctor")
 }
 
 /// Prints the candidates for the last of `words`, one a line, and then kubectl's directive for the shell.

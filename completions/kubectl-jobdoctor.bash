@@ -1,0 +1,1088 @@
+_kubectl__jobdoctor() {
+    local i cur prev opts cmd
+    COMPREPLY=()
+    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+        cur="$2"
+    else
+        cur="${COMP_WORDS[COMP_CWORD]}"
+    fi
+    prev="$3"
+    cmd=""
+    opts=""
+
+    for i in "${COMP_WORDS[@]:0:COMP_CWORD}"
+    do
+        case "${cmd},${i}" in
+            ",$1")
+                cmd="kubectl__jobdoctor"
+                ;;
+            kubectl__jobdoctor,completions)
+                cmd="kubectl__jobdoctor__subcmd__completions"
+                ;;
+            kubectl__jobdoctor,explain)
+                cmd="kubectl__jobdoctor__subcmd__explain"
+                ;;
+            kubectl__jobdoctor,help)
+                cmd="kubectl__jobdoctor__subcmd__help"
+                ;;
+            kubectl__jobdoctor,history)
+                cmd="kubectl__jobdoctor__subcmd__history"
+                ;;
+            kubectl__jobdoctor,inspect)
+                cmd="kubectl__jobdoctor__subcmd__inspect"
+                ;;
+            kubectl__jobdoctor,lint)
+                cmd="kubectl__jobdoctor__subcmd__lint"
+                ;;
+            kubectl__jobdoctor,policy)
+                cmd="kubectl__jobdoctor__subcmd__policy"
+                ;;
+            kubectl__jobdoctor,reap)
+                cmd="kubectl__jobdoctor__subcmd__reap"
+                ;;
+            kubectl__jobdoctor,repair)
+                cmd="kubectl__jobdoctor__subcmd__repair"
+                ;;
+            kubectl__jobdoctor,snapshot)
+                cmd="kubectl__jobdoctor__subcmd__snapshot"
+                ;;
+            kubectl__jobdoctor,undo)
+                cmd="kubectl__jobdoctor__subcmd__undo"
+                ;;
+            kubectl__jobdoctor__subcmd__help,completions)
+                cmd="kubectl__jobdoctor__subcmd__help__subcmd__completions"
+                ;;
+            kubectl__jobdoctor__subcmd__help,explain)
+                cmd="kubectl__jobdoctor__subcmd__help__subcmd__explain"
+                ;;
+            kubectl__jobdoctor__subcmd__help,help)
+                cmd="kubectl__jobdoctor__subcmd__help__subcmd__help"
+                ;;
+            kubectl__jobdoctor__subcmd__help,history)
+                cmd="kubectl__jobdoctor__subcmd__help__subcmd__history"
+                ;;
+            kubectl__jobdoctor__subcmd__help,inspect)
+                cmd="kubectl__jobdoctor__subcmd__help__subcmd__inspect"
+                ;;
+            kubectl__jobdoctor__subcmd__help,lint)
+                cmd="kubectl__jobdoctor__subcmd__help__subcmd__lint"
+                ;;
+            kubectl__jobdoctor__subcmd__help,policy)
+                cmd="kubectl__jobdoctor__subcmd__help__subcmd__policy"
+                ;;
+            kubectl__jobdoctor__subcmd__help,reap)
+                cmd="kubectl__jobdoctor__subcmd__help__subcmd__reap"
+                ;;
+            kubectl__jobdoctor__subcmd__help,repair)
+                cmd="kubectl__jobdoctor__subcmd__help__subcmd__repair"
+                ;;
+            kubectl__jobdoctor__subcmd__help,snapshot)
+                cmd="kubectl__jobdoctor__subcmd__help__subcmd__snapshot"
+                ;;
+            kubectl__jobdoctor__subcmd__help,undo)
+                cmd="kubectl__jobdoctor__subcmd__help__subcmd__undo"
+                ;;
+            *)
+                ;;
+        esac
+    done
+
+    case "${cmd}" in
+        kubectl__jobdoctor)
+            opts="-o -n -A -l -h -V --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help --version lint inspect repair reap undo history snapshot explain policy completions help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__completions)
+            opts="-o -n -A -l -h --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help bash elvish fish powershell zsh"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__explain)
+            opts="-o -n -A -l -h --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help argo-argument argo-artifact argo-completed-unfinished-nodes argo-container argo-container-unfinished argo-cron argo-cron-blocked argo-dag argo-deprecated-field argo-duplicate-name argo-duration argo-entrypoint argo-enum argo-finalizer-stuck argo-hook argo-limit argo-lock-stale argo-loop argo-metric argo-misplaced-field argo-missing-input argo-name argo-never-started argo-output argo-parent-unfinished argo-pod-finalizer-stuck argo-pod-finished argo-pod-missing argo-pod-terminating argo-resource argo-shutdown-stuck argo-size-limit argo-superseded-attempt argo-task-result-incomplete argo-template-ref argo-template-type argo-unknown-field argo-unresolved-reference argo-variable argo-volume controller-down job-deprecated-field job-field-misplaced job-invalid-spec job-name-invalid job-no-clean-policy job-no-completion-time job-not-started job-pods-kept job-quota-exceeded job-unknown-field mpi-evicted-unfinished mpi-gang-deadlock mpi-gang-unsatisfiable mpi-invalid-spec mpi-launcher-lingering mpi-worker-dead not-checked object-unreadable pod-config-missing pod-crash-loop pod-disrupted pod-image-pull pod-leaked pod-oom-killed pod-orphaned pod-terminating pod-unschedulable reserved-env train-invalid-spec train-no-trainer train-runtime-missing train-runtime-shape train-status-stale train-suspend-stuck unknown-ignore yaml-syntax"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__help)
+            opts="lint inspect repair reap undo history snapshot explain policy completions help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__completions)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__explain)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__history)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__inspect)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__lint)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__policy)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__reap)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__repair)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__snapshot)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__undo)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__history)
+            opts="-o -n -A -l -h --journal --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --journal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__inspect)
+            opts="-f -o -n -A -l -h --filename --grace --now --rule --ignore --fail-on --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --filename)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --grace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --now)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --rule)
+                    COMPREPLY=($(compgen -W "argo-argument argo-artifact argo-completed-unfinished-nodes argo-container argo-container-unfinished argo-cron argo-cron-blocked argo-dag argo-deprecated-field argo-duplicate-name argo-duration argo-entrypoint argo-enum argo-finalizer-stuck argo-hook argo-limit argo-lock-stale argo-loop argo-metric argo-misplaced-field argo-missing-input argo-name argo-never-started argo-output argo-parent-unfinished argo-pod-finalizer-stuck argo-pod-finished argo-pod-missing argo-pod-terminating argo-resource argo-shutdown-stuck argo-size-limit argo-superseded-attempt argo-task-result-incomplete argo-template-ref argo-template-type argo-unknown-field argo-unresolved-reference argo-variable argo-volume controller-down job-deprecated-field job-field-misplaced job-invalid-spec job-name-invalid job-no-clean-policy job-no-completion-time job-not-started job-pods-kept job-quota-exceeded job-unknown-field mpi-evicted-unfinished mpi-gang-deadlock mpi-gang-unsatisfiable mpi-invalid-spec mpi-launcher-lingering mpi-worker-dead not-checked object-unreadable pod-config-missing pod-crash-loop pod-disrupted pod-image-pull pod-leaked pod-oom-killed pod-orphaned pod-terminating pod-unschedulable reserved-env train-invalid-spec train-no-trainer train-runtime-missing train-runtime-shape train-status-stale train-suspend-stuck unknown-ignore yaml-syntax" -- "${cur}"))
+                    return 0
+                    ;;
+                --ignore)
+                    COMPREPLY=($(compgen -W "argo-argument argo-artifact argo-completed-unfinished-nodes argo-container argo-container-unfinished argo-cron argo-cron-blocked argo-dag argo-deprecated-field argo-duplicate-name argo-duration argo-entrypoint argo-enum argo-finalizer-stuck argo-hook argo-limit argo-lock-stale argo-loop argo-metric argo-misplaced-field argo-missing-input argo-name argo-never-started argo-output argo-parent-unfinished argo-pod-finalizer-stuck argo-pod-finished argo-pod-missing argo-pod-terminating argo-resource argo-shutdown-stuck argo-size-limit argo-superseded-attempt argo-task-result-incomplete argo-template-ref argo-template-type argo-unknown-field argo-unresolved-reference argo-variable argo-volume controller-down job-deprecated-field job-field-misplaced job-invalid-spec job-name-invalid job-no-clean-policy job-no-completion-time job-not-started job-pods-kept job-quota-exceeded job-unknown-field mpi-evicted-unfinished mpi-gang-deadlock mpi-gang-unsatisfiable mpi-invalid-spec mpi-launcher-lingering mpi-worker-dead not-checked object-unreadable pod-config-missing pod-crash-loop pod-disrupted pod-image-pull pod-leaked pod-oom-killed pod-orphaned pod-terminating pod-unschedulable reserved-env train-invalid-spec train-no-trainer train-runtime-missing train-runtime-shape train-status-stale train-suspend-stuck unknown-ignore yaml-syntax" -- "${cur}"))
+                    return 0
+                    ;;
+                --fail-on)
+                    COMPREPLY=($(compgen -W "error warning note never" -- "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__lint)
+            opts="-f -o -n -A -l -h --filename --live --crd --config --fix --diff --unsafe-fixes --rule --ignore --fail-on --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --filename)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --crd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --rule)
+                    COMPREPLY=($(compgen -W "argo-argument argo-artifact argo-completed-unfinished-nodes argo-container argo-container-unfinished argo-cron argo-cron-blocked argo-dag argo-deprecated-field argo-duplicate-name argo-duration argo-entrypoint argo-enum argo-finalizer-stuck argo-hook argo-limit argo-lock-stale argo-loop argo-metric argo-misplaced-field argo-missing-input argo-name argo-never-started argo-output argo-parent-unfinished argo-pod-finalizer-stuck argo-pod-finished argo-pod-missing argo-pod-terminating argo-resource argo-shutdown-stuck argo-size-limit argo-superseded-attempt argo-task-result-incomplete argo-template-ref argo-template-type argo-unknown-field argo-unresolved-reference argo-variable argo-volume controller-down job-deprecated-field job-field-misplaced job-invalid-spec job-name-invalid job-no-clean-policy job-no-completion-time job-not-started job-pods-kept job-quota-exceeded job-unknown-field mpi-evicted-unfinished mpi-gang-deadlock mpi-gang-unsatisfiable mpi-invalid-spec mpi-launcher-lingering mpi-worker-dead not-checked object-unreadable pod-config-missing pod-crash-loop pod-disrupted pod-image-pull pod-leaked pod-oom-killed pod-orphaned pod-terminating pod-unschedulable reserved-env train-invalid-spec train-no-trainer train-runtime-missing train-runtime-shape train-status-stale train-suspend-stuck unknown-ignore yaml-syntax" -- "${cur}"))
+                    return 0
+                    ;;
+                --ignore)
+                    COMPREPLY=($(compgen -W "argo-argument argo-artifact argo-completed-unfinished-nodes argo-container argo-container-unfinished argo-cron argo-cron-blocked argo-dag argo-deprecated-field argo-duplicate-name argo-duration argo-entrypoint argo-enum argo-finalizer-stuck argo-hook argo-limit argo-lock-stale argo-loop argo-metric argo-misplaced-field argo-missing-input argo-name argo-never-started argo-output argo-parent-unfinished argo-pod-finalizer-stuck argo-pod-finished argo-pod-missing argo-pod-terminating argo-resource argo-shutdown-stuck argo-size-limit argo-superseded-attempt argo-task-result-incomplete argo-template-ref argo-template-type argo-unknown-field argo-unresolved-reference argo-variable argo-volume controller-down job-deprecated-field job-field-misplaced job-invalid-spec job-name-invalid job-no-clean-policy job-no-completion-time job-not-started job-pods-kept job-quota-exceeded job-unknown-field mpi-evicted-unfinished mpi-gang-deadlock mpi-gang-unsatisfiable mpi-invalid-spec mpi-launcher-lingering mpi-worker-dead not-checked object-unreadable pod-config-missing pod-crash-loop pod-disrupted pod-image-pull pod-leaked pod-oom-killed pod-orphaned pod-terminating pod-unschedulable reserved-env train-invalid-spec train-no-trainer train-runtime-missing train-runtime-shape train-status-stale train-suspend-stuck unknown-ignore yaml-syntax" -- "${cur}"))
+                    return 0
+                    ;;
+                --fail-on)
+                    COMPREPLY=($(compgen -W "error warning note never" -- "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__policy)
+            opts="-o -n -A -l -h --warn --config --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__reap)
+            opts="-f -y -o -n -A -l -h --filename --grace --now --rule --ignore --fail-on --even-if-running --include-kept --include-unowned --yes --dry-run --journal --plan --max-deletes --max-patches --up-to-cap --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --filename)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --grace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --now)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --rule)
+                    COMPREPLY=($(compgen -W "argo-argument argo-artifact argo-completed-unfinished-nodes argo-container argo-container-unfinished argo-cron argo-cron-blocked argo-dag argo-deprecated-field argo-duplicate-name argo-duration argo-entrypoint argo-enum argo-finalizer-stuck argo-hook argo-limit argo-lock-stale argo-loop argo-metric argo-misplaced-field argo-missing-input argo-name argo-never-started argo-output argo-parent-unfinished argo-pod-finalizer-stuck argo-pod-finished argo-pod-missing argo-pod-terminating argo-resource argo-shutdown-stuck argo-size-limit argo-superseded-attempt argo-task-result-incomplete argo-template-ref argo-template-type argo-unknown-field argo-unresolved-reference argo-variable argo-volume controller-down job-deprecated-field job-field-misplaced job-invalid-spec job-name-invalid job-no-clean-policy job-no-completion-time job-not-started job-pods-kept job-quota-exceeded job-unknown-field mpi-evicted-unfinished mpi-gang-deadlock mpi-gang-unsatisfiable mpi-invalid-spec mpi-launcher-lingering mpi-worker-dead not-checked object-unreadable pod-config-missing pod-crash-loop pod-disrupted pod-image-pull pod-leaked pod-oom-killed pod-orphaned pod-terminating pod-unschedulable reserved-env train-invalid-spec train-no-trainer train-runtime-missing train-runtime-shape train-status-stale train-suspend-stuck unknown-ignore yaml-syntax" -- "${cur}"))
+                    return 0
+                    ;;
+                --ignore)
+                    COMPREPLY=($(compgen -W "argo-argument argo-artifact argo-completed-unfinished-nodes argo-container argo-container-unfinished argo-cron argo-cron-blocked argo-dag argo-deprecated-field argo-duplicate-name argo-duration argo-entrypoint argo-enum argo-finalizer-stuck argo-hook argo-limit argo-lock-stale argo-loop argo-metric argo-misplaced-field argo-missing-input argo-name argo-never-started argo-output argo-parent-unfinished argo-pod-finalizer-stuck argo-pod-finished argo-pod-missing argo-pod-terminating argo-resource argo-shutdown-stuck argo-size-limit argo-superseded-attempt argo-task-result-incomplete argo-template-ref argo-template-type argo-unknown-field argo-unresolved-reference argo-variable argo-volume controller-down job-deprecated-field job-field-misplaced job-invalid-spec job-name-invalid job-no-clean-policy job-no-completion-time job-not-started job-pods-kept job-quota-exceeded job-unknown-field mpi-evicted-unfinished mpi-gang-deadlock mpi-gang-unsatisfiable mpi-invalid-spec mpi-launcher-lingering mpi-worker-dead not-checked object-unreadable pod-config-missing pod-crash-loop pod-disrupted pod-image-pull pod-leaked pod-oom-killed pod-orphaned pod-terminating pod-unschedulable reserved-env train-invalid-spec train-no-trainer train-runtime-missing train-runtime-shape train-status-stale train-suspend-stuck unknown-ignore yaml-syntax" -- "${cur}"))
+                    return 0
+                    ;;
+                --fail-on)
+                    COMPREPLY=($(compgen -W "error warning note never" -- "${cur}"))
+                    return 0
+                    ;;
+                --dry-run)
+                    COMPREPLY=($(compgen -W "none client server" -- "${cur}"))
+                    return 0
+                    ;;
+                --journal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plan)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-deletes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-patches)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__repair)
+            opts="-f -y -o -n -A -l -h --filename --grace --now --rule --ignore --fail-on --even-if-running --include-kept --include-unowned --yes --dry-run --journal --plan --max-deletes --max-patches --up-to-cap --wait --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --filename)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --grace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --now)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --rule)
+                    COMPREPLY=($(compgen -W "argo-argument argo-artifact argo-completed-unfinished-nodes argo-container argo-container-unfinished argo-cron argo-cron-blocked argo-dag argo-deprecated-field argo-duplicate-name argo-duration argo-entrypoint argo-enum argo-finalizer-stuck argo-hook argo-limit argo-lock-stale argo-loop argo-metric argo-misplaced-field argo-missing-input argo-name argo-never-started argo-output argo-parent-unfinished argo-pod-finalizer-stuck argo-pod-finished argo-pod-missing argo-pod-terminating argo-resource argo-shutdown-stuck argo-size-limit argo-superseded-attempt argo-task-result-incomplete argo-template-ref argo-template-type argo-unknown-field argo-unresolved-reference argo-variable argo-volume controller-down job-deprecated-field job-field-misplaced job-invalid-spec job-name-invalid job-no-clean-policy job-no-completion-time job-not-started job-pods-kept job-quota-exceeded job-unknown-field mpi-evicted-unfinished mpi-gang-deadlock mpi-gang-unsatisfiable mpi-invalid-spec mpi-launcher-lingering mpi-worker-dead not-checked object-unreadable pod-config-missing pod-crash-loop pod-disrupted pod-image-pull pod-leaked pod-oom-killed pod-orphaned pod-terminating pod-unschedulable reserved-env train-invalid-spec train-no-trainer train-runtime-missing train-runtime-shape train-status-stale train-suspend-stuck unknown-ignore yaml-syntax" -- "${cur}"))
+                    return 0
+                    ;;
+                --ignore)
+                    COMPREPLY=($(compgen -W "argo-argument argo-artifact argo-completed-unfinished-nodes argo-container argo-container-unfinished argo-cron argo-cron-blocked argo-dag argo-deprecated-field argo-duplicate-name argo-duration argo-entrypoint argo-enum argo-finalizer-stuck argo-hook argo-limit argo-lock-stale argo-loop argo-metric argo-misplaced-field argo-missing-input argo-name argo-never-started argo-output argo-parent-unfinished argo-pod-finalizer-stuck argo-pod-finished argo-pod-missing argo-pod-terminating argo-resource argo-shutdown-stuck argo-size-limit argo-superseded-attempt argo-task-result-incomplete argo-template-ref argo-template-type argo-unknown-field argo-unresolved-reference argo-variable argo-volume controller-down job-deprecated-field job-field-misplaced job-invalid-spec job-name-invalid job-no-clean-policy job-no-completion-time job-not-started job-pods-kept job-quota-exceeded job-unknown-field mpi-evicted-unfinished mpi-gang-deadlock mpi-gang-unsatisfiable mpi-invalid-spec mpi-launcher-lingering mpi-worker-dead not-checked object-unreadable pod-config-missing pod-crash-loop pod-disrupted pod-image-pull pod-leaked pod-oom-killed pod-orphaned pod-terminating pod-unschedulable reserved-env train-invalid-spec train-no-trainer train-runtime-missing train-runtime-shape train-status-stale train-suspend-stuck unknown-ignore yaml-syntax" -- "${cur}"))
+                    return 0
+                    ;;
+                --fail-on)
+                    COMPREPLY=($(compgen -W "error warning note never" -- "${cur}"))
+                    return 0
+                    ;;
+                --dry-run)
+                    COMPREPLY=($(compgen -W "none client server" -- "${cur}"))
+                    return 0
+                    ;;
+                --journal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --plan)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-deletes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-patches)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --wait)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__snapshot)
+            opts="-f -o -n -A -l -h --filename --now --drop-messages --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --filename)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --now)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        kubectl__subcmd__jobdoctor__subcmd__undo)
+            opts="-y -o -n -A -l -h --force --yes --dry-run --journal --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --dry-run)
+                    COMPREPLY=($(compgen -W "none client server" -- "${cur}"))
+                    return 0
+                    ;;
+                --journal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml sarif github prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+    esac
+}
+
+if [[ "${BASH_VERSINFO[0]}" -eq 4 && "${BASH_VERSINFO[1]}" -ge 4 || "${BASH_VERSINFO[0]}" -gt 4 ]]; then
+    complete -F _kubectl__jobdoctor -o nosort -o bashdefault -o default kubectl-jobdoctor
+else
+    complete -F _kubectl__jobdoctor -o bashdefault -o default kubectl-jobdoctor
+fi
