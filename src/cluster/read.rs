@@ -41,6 +41,22 @@ impl Query {
     pub fn metadata_only(self) -> Self {
         Self { metadata_only: true, ..self }
     }
+
+    fn request(&self, address: Address, limit: usize, token: &str) -> Request {
+        let mut request = Request::to(Method::GET, "list", address);
+        let fields: Vec<String> = self.fields.iter().map(|(field, value)| format!("{field}={value}")).collect();
+        let parameters = [
+            ("limit", limit.to_string()),
+            ("labelSelector", self.labels.clone().unwrap_or_default()),
+            ("fieldSelector", fields.join(",")),
+            ("continue", token.to_owned()),
+        ];
+        request.query.extend(parameters.into_iter().filter(|(_, value)| !value.is_empty()));
+        if self.metadata_only {
+            request.accept = METADATA_ONLY;
+        }
+        request
+    }
 }
 
 #[derive(Deserialize)]
@@ -69,27 +85,18 @@ impl Cluster {
         mut receive: impl FnMut(Provenance, &str),
     ) -> Result<(), Error> {
         let Some(version) = self.served(kind).await? else { return Ok(()) };
-        let mut limit = if kind == Kind::Workflow && !query.metadata_only { LEAST_IN_A_PAGE } else { MOST_IN_A_PAGE };
-        let (mut token, mut restarts) = (String::new(), 0);
+        let first_limit = if kind == Kind::Workflow && !query.metadata_only { LEAST_IN_A_PAGE } else { MOST_IN_A_PAGE };
+        let address = Address { kind, version, namespace, name: None, status: false };
+        let (mut limit, mut token, mut restarts) = (first_limit, String::new(), 0);
+        let mut request = query.request(address, limit, &token);
+        let mut answer = self.send(&request).await;
         loop {
-            let mut request =
-                Request::to(Method::GET, "list", Address { kind, version, namespace, name: None, status: false });
-            let fields: Vec<String> = query.fields.iter().map(|(field, value)| format!("{field}={value}")).collect();
-            let labels = query.labels.clone().unwrap_or_default();
-            let parameters = [
-                ("limit", limit.to_string()),
-                ("labelSelector", labels),
-                ("fieldSelector", fields.join(",")),
-                ("continue", token.clone()),
-            ];
-            request.query.extend(parameters.into_iter().filter(|(_, value)| !value.is_empty()));
-            if query.metadata_only {
-                request.accept = METADATA_ONLY;
-            }
-            let body = match self.send(&request).await {
+            let body = match answer {
                 // The token that comes with a 410 would give a list with holes in it.
                 Err(error) if error.code() == Some(410) && restarts < MOST_RESTARTS => {
-                    (token, restarts) = (String::new(), restarts + 1);
+                    (limit, token, restarts) = (first_limit, String::new(), restarts + 1);
+                    request = query.request(address, limit, &token);
+                    answer = self.send(&request).await;
                     continue;
                 }
                 answer => answer?,
@@ -97,15 +104,27 @@ impl Cluster {
             let garbled = |cause: String| Error { attempted: request.attempted.clone(), cause: Cause::Garbled(cause) };
             let page: Page = serde_json::from_str(&body).map_err(|error| garbled(error.to_string()))?;
             let items = page.items.unwrap_or_default();
-            items.iter().for_each(|item| receive(Provenance { kind, version, origin: None }, item.get()));
+            let handing_over = async {
+                for item in &items {
+                    // Lets other requests move, since they share this thread.
+                    tokio::task::yield_now().await;
+                    receive(Provenance { kind, version, origin: None }, item.get());
+                }
+            };
             match page.metadata.next {
-                next if next.is_empty() => return Ok(()),
-                next if next == token => return Err(garbled("its continue token does not advance".to_owned())),
+                next if next.is_empty() || next == token => {
+                    handing_over.await;
+                    let stalled = || garbled("its continue token does not advance".to_owned());
+                    return if next.is_empty() { Ok(()) } else { Err(stalled()) };
+                }
                 next => token = next,
             }
             // At most fourfold, since small objects may be followed by large ones.
             limit =
                 (PAGE_BYTES * items.len().max(1) / body.len()).min(limit * 4).clamp(LEAST_IN_A_PAGE, MOST_IN_A_PAGE);
+            request = query.request(address, limit, &token);
+            // The server prepares the next page while this one is decoded.
+            (answer, ()) = futures_util::join!(self.send(&request), handing_over);
         }
     }
 
