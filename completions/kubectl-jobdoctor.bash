@@ -146,7 +146,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__completions)
+        kubectl__jobdoctor__subcmd__completions)
             opts="-o -n -A -l -h --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -204,7 +204,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__explain)
+        kubectl__jobdoctor__subcmd__explain)
             opts="-o -n -A -l -h --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help argo-argument argo-artifact argo-completed-unfinished-nodes argo-container argo-container-unfinished argo-cron argo-cron-blocked argo-dag argo-deprecated-field argo-duplicate-name argo-duration argo-entrypoint argo-enum argo-finalizer-stuck argo-hook argo-limit argo-lock-stale argo-loop argo-metric argo-misplaced-field argo-missing-input argo-name argo-never-started argo-output argo-parent-unfinished argo-pod-finalizer-stuck argo-pod-finished argo-pod-missing argo-pod-terminating argo-resource argo-shutdown-stuck argo-size-limit argo-superseded-attempt argo-task-result-incomplete argo-template-ref argo-template-type argo-unknown-field argo-unresolved-reference argo-variable argo-volume controller-down job-deprecated-field job-field-misplaced job-invalid-spec job-name-invalid job-no-clean-policy job-no-completion-time job-not-started job-pods-kept job-quota-exceeded job-unknown-field mpi-evicted-unfinished mpi-gang-deadlock mpi-gang-unsatisfiable mpi-invalid-spec mpi-launcher-lingering mpi-worker-dead not-checked object-unreadable pod-config-missing pod-crash-loop pod-disrupted pod-image-pull pod-leaked pod-oom-killed pod-orphaned pod-terminating pod-unschedulable reserved-env train-invalid-spec train-no-trainer train-runtime-missing train-runtime-shape train-status-stale train-suspend-stuck unknown-ignore yaml-syntax"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -262,7 +262,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__help)
+        kubectl__jobdoctor__subcmd__help)
             opts="lint inspect repair reap undo history snapshot explain policy completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -276,7 +276,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__completions)
+        kubectl__jobdoctor__subcmd__help__subcmd__completions)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -290,7 +290,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__explain)
+        kubectl__jobdoctor__subcmd__help__subcmd__explain)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -304,7 +304,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__help)
+        kubectl__jobdoctor__subcmd__help__subcmd__help)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -318,7 +318,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__history)
+        kubectl__jobdoctor__subcmd__help__subcmd__history)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -332,7 +332,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__inspect)
+        kubectl__jobdoctor__subcmd__help__subcmd__inspect)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -346,7 +346,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__lint)
+        kubectl__jobdoctor__subcmd__help__subcmd__lint)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -360,7 +360,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__policy)
+        kubectl__jobdoctor__subcmd__help__subcmd__policy)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -374,7 +374,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__reap)
+        kubectl__jobdoctor__subcmd__help__subcmd__reap)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -388,7 +388,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__repair)
+        kubectl__jobdoctor__subcmd__help__subcmd__repair)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -402,7 +402,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__snapshot)
+        kubectl__jobdoctor__subcmd__help__subcmd__snapshot)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -416,7 +416,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__help__subcmd__undo)
+        kubectl__jobdoctor__subcmd__help__subcmd__undo)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -430,7 +430,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__history)
+        kubectl__jobdoctor__subcmd__history)
             opts="-o -n -A -l -h --journal --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -492,7 +492,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__inspect)
+        kubectl__jobdoctor__subcmd__inspect)
             opts="-f -o -n -A -l -h --filename --grace --now --rule --ignore --fail-on --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -578,7 +578,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__lint)
+        kubectl__jobdoctor__subcmd__lint)
             opts="-f -o -n -A -l -h --filename --live --crd --config --fix --diff --unsafe-fixes --rule --ignore --fail-on --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -664,7 +664,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__policy)
+        kubectl__jobdoctor__subcmd__policy)
             opts="-o -n -A -l -h --warn --config --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -726,7 +726,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__reap)
+        kubectl__jobdoctor__subcmd__reap)
             opts="-f -y -o -n -A -l -h --filename --grace --now --rule --ignore --fail-on --even-if-running --include-kept --include-unowned --yes --dry-run --journal --plan --max-deletes --max-patches --up-to-cap --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -832,7 +832,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__repair)
+        kubectl__jobdoctor__subcmd__repair)
             opts="-f -y -o -n -A -l -h --filename --grace --now --rule --ignore --fail-on --even-if-running --include-kept --include-unowned --yes --dry-run --journal --plan --max-deletes --max-patches --up-to-cap --wait --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -942,7 +942,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__snapshot)
+        kubectl__jobdoctor__subcmd__snapshot)
             opts="-f -o -n -A -l -h --filename --now --drop-messages --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1012,7 +1012,7 @@ _kubectl__jobdoctor() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        kubectl__subcmd__jobdoctor__subcmd__undo)
+        kubectl__jobdoctor__subcmd__undo)
             opts="-y -o -n -A -l -h --force --yes --dry-run --journal --output --kubeconfig --context --namespace --all-namespaces --selector --as --as-group --request-timeout --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
