@@ -9,6 +9,7 @@ use super::{Tries, Writer};
 use crate::cluster::Cluster;
 use crate::journal::{Entry, Intent, Run};
 use crate::model::document::{Change, Document};
+use crate::model::kind::Kind;
 use crate::model::remedy::Verb;
 use crate::plan::{Action, Outcome};
 
@@ -28,6 +29,8 @@ pub async fn plan<'a>(cluster: &Cluster, run: &'a Run, force: bool) -> Reversal<
     // Each object as it will be once the later patches are undone.
     let mut documents: HashMap<&str, Document> = HashMap::new();
     let mut blocked = HashSet::new();
+    // A task result has no progress of its own, so only a patch to its workflow can show that it has not moved on.
+    let mut unmoved = HashSet::new();
     let mut actions = Vec::new();
     for intent in &made {
         let mut action =
@@ -36,6 +39,9 @@ pub async fn plan<'a>(cluster: &Cluster, run: &'a Run, force: bool) -> Reversal<
             action.excuse(why);
         } else if blocked.contains(&intent.job) {
             action.settle(Outcome::Skipped, "a later patch for its job stays");
+        } else if intent.target.kind() == Some(Kind::WorkflowTaskResult) && !unmoved.contains(&intent.job) && !force {
+            let why = "its workflow may have moved on, and would be blocked again; --force does it all the same";
+            action.settle(Outcome::Skipped, why);
         } else {
             let document = match documents.remove(intent.target.uid.as_str()) {
                 Some(document) => Ok(Some(document)),
@@ -46,6 +52,7 @@ pub async fn plan<'a>(cluster: &Cluster, run: &'a Run, force: bool) -> Reversal<
             } else if !action.excused {
                 blocked.insert(&intent.job);
             }
+            unmoved.extend((intent.target.kind() == Some(Kind::Workflow)).then_some(&intent.job));
         }
         actions.push(action);
     }

@@ -4,6 +4,7 @@ mod header;
 mod load;
 mod redact;
 mod save;
+mod select;
 
 pub use load::{Sources, load};
 pub use save::save;

@@ -66,7 +66,9 @@ fn redacted(message: &str, drop: bool) -> String {
         let (head, rest) = message.split_at(start);
         format!("{head}item){}", rest.rsplit_once(')').map_or("", |(_, tail)| tail))
     });
-    if drop || essence(&masked) != essence(message) { essence(message).to_owned() } else { masked }
+    // Argo quotes a `when` with the parameters' values already put in.
+    let quotes_values = message.contains("when '") || message.contains("'when'");
+    if drop || quotes_values || essence(&masked) != essence(message) { essence(message).to_owned() } else { masked }
 }
 
 #[cfg(test)]

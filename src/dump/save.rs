@@ -2,72 +2,83 @@
 //!
 //! The allow-list is the model itself: a view has only the fields that rules read, so nothing else can be written.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::header::{self, Header};
-use super::redact;
+use super::{redact, select};
+use crate::model::finding::ObjectRef;
 use crate::model::kind::Kind;
-use crate::model::ownership::Ownership;
+use crate::model::meta::Meta;
 use crate::model::selection::Selection;
-use crate::model::snapshot::Snapshot;
+use crate::model::snapshot::{Snapshot, Store};
 use crate::model::view::{View, prune};
 
 pub fn save(snapshot: &Snapshot, selection: &Selection, drop_messages: bool) -> Result<Value> {
-    let ownership = Ownership::of(snapshot);
-    // The pods of a job that was not read would look like orphans.
-    let pods = snapshot.pods.iter().filter(|pod| {
-        ownership.claimed_job(pod).is_some_and(|job| {
-            selection.includes_name(snapshot, &job)
-                || snapshot.named(job.kind, &job.namespace, &job.name).next().is_some()
-        })
-    });
-    let all_jobs = snapshot.jobs().map(|job| job.meta()).chain(snapshot.merely_present.iter().map(View::meta));
+    let needed = select::needed(snapshot, selection);
+    let header = serde_json::to_value(header_of(snapshot, selection, &needed))?;
+    let mut list = List { needed, drop_messages, items: vec![typed(header::API_VERSION, header::KIND, header)] };
+    list.add(&snapshot.workflows)?;
+    list.add(&snapshot.crons)?;
+    list.add(&snapshot.replica_jobs)?;
+    list.add(&snapshot.train_jobs)?;
+    list.add(&snapshot.merely_present)?;
+    list.add(&snapshot.runtimes)?;
+    list.add(&snapshot.batches)?;
+    list.add(&snapshot.task_results)?;
+    list.add(&snapshot.pods)?;
+    list.add(&snapshot.events)?;
+    list.add(&snapshot.deployments)?;
+    Ok(json!({"apiVersion": "v1", "kind": "List", "items": list.items}))
+}
+
+fn header_of(snapshot: &Snapshot, selection: &Selection, needed: &HashSet<ObjectRef>) -> Header {
+    let stubs = || snapshot.merely_present.iter().map(View::meta);
+    let jobs = snapshot.jobs().map(|job| job.meta()).chain(stubs()).filter(|job| needed.contains(&job.reference()));
     let mut coverage = snapshot.coverage.clone();
+    let namespaces: HashSet<&str> = needed.iter().map(|object| object.namespace.as_str()).collect();
+    coverage.forget_inferred_outside(&namespaces);
     for gap in &mut coverage.gaps {
         // The server's own words name it and the user.
         (gap.message, gap.essential) = (format!("{} could not be read", gap.kind.resource()), false);
     }
-    let header = Header {
+    let is_kept = |object: &ObjectRef| {
+        needed.contains(object) || (selection.wanted.is_empty() && namespaces.contains(object.namespace.as_str()))
+    };
+    Header {
         version: header::VERSION,
         jobdoctor: env!("CARGO_PKG_VERSION").to_owned(),
         taken_at: snapshot.taken_at,
         coverage,
-        evidence_only: all_jobs.filter(|job| !selection.includes(snapshot, job)).map(|job| job.uid.clone()).collect(),
-        merely_present: snapshot.merely_present.iter().map(|stub| stub.meta.reference()).collect(),
-        unreadable: snapshot.unreadable.clone(),
-    };
-
-    let mut items = vec![typed(header::API_VERSION, header::KIND, serde_json::to_value(header)?)];
-    let mut add = |objects: Result<Vec<Value>>| objects.map(|objects| items.extend(objects));
-    add(items_of(snapshot.workflows.iter(), drop_messages))?;
-    add(items_of(snapshot.crons.iter(), drop_messages))?;
-    add(items_of(snapshot.replica_jobs.iter(), drop_messages))?;
-    add(items_of(snapshot.train_jobs.iter(), drop_messages))?;
-    add(items_of(snapshot.merely_present.iter(), drop_messages))?;
-    add(items_of(snapshot.runtimes.iter(), drop_messages))?;
-    add(items_of(snapshot.batches.iter().filter(|batch| ownership.serves_a_job(batch)), drop_messages))?;
-    add(items_of(snapshot.task_results.iter(), drop_messages))?;
-    add(items_of(pods, drop_messages))?;
-    add(items_of(snapshot.events.iter(), drop_messages))?;
-    add(items_of(snapshot.deployments.iter(), drop_messages))?;
-    Ok(json!({"apiVersion": "v1", "kind": "List", "items": items}))
+        evidence_only: jobs.filter(|job| !selection.includes(snapshot, job)).map(|job| job.uid.clone()).collect(),
+        merely_present: stubs().map(Meta::reference).filter(|stub| needed.contains(stub)).collect(),
+        unreadable: snapshot.unreadable.iter().filter(|unreadable| is_kept(&unreadable.object)).cloned().collect(),
+    }
 }
 
-fn items_of<'a, T: View + Clone + 'a>(views: impl Iterator<Item = &'a T>, drop_messages: bool) -> Result<Vec<Value>> {
-    let item = |view: &T| {
-        let mut view = view.clone();
-        view.meta_mut().keep_known_labels();
-        let mut fields = serde_json::to_value(&view)?;
-        if view.meta().kind == Kind::Workflow {
-            redact::node_names(&mut fields["status"]["nodes"]);
+struct List {
+    needed: HashSet<ObjectRef>,
+    drop_messages: bool,
+    items: Vec<Value>,
+}
+
+impl List {
+    fn add<T: View + Clone>(&mut self, views: &Store<T>) -> Result<()> {
+        for mut view in views.iter().filter(|view| self.needed.contains(&view.meta().reference())).cloned() {
+            view.meta_mut().keep_known_labels();
+            let mut fields = serde_json::to_value(&view)?;
+            if view.meta().kind == Kind::Workflow {
+                redact::node_names(&mut fields["status"]["nodes"]);
+            }
+            redact::messages(&mut fields, self.drop_messages);
+            prune(&mut fields, &|value| value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty));
+            let object = view.meta().reference();
+            self.items.push(typed(&object.api_version, &object.kind, fields));
         }
-        redact::messages(&mut fields, drop_messages);
-        prune(&mut fields, &|value| value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty));
-        let object = view.meta().reference();
-        Ok(typed(&object.api_version, &object.kind, fields))
-    };
-    views.map(item).collect()
+        Ok(())
+    }
 }
 
 fn typed(api_version: &str, kind: &str, fields: Value) -> Value {

@@ -17,8 +17,7 @@ pub enum Controller {
 }
 
 impl Controller {
-    const ALL: [Self; 5] =
-        [Self::Argo, Self::MpiOperator, Self::TrainingOperator, Self::Trainer, Self::Jobset];
+    const ALL: [Self; 5] = [Self::Argo, Self::MpiOperator, Self::TrainingOperator, Self::Trainer, Self::Jobset];
 
     /// The controllers that this job needs.
     pub fn of(job: &Meta) -> &'static [Self] {

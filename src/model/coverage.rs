@@ -1,6 +1,6 @@
 //! What was seen and what was not, so that absent is never mistaken for unknown.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -74,6 +74,12 @@ impl Coverage {
         self.listed.extend(other.listed);
         self.not_installed.extend(other.not_installed);
         other.gaps.into_iter().for_each(|gap| self.record_gap(gap));
+    }
+
+    /// A dump of a whole cluster would otherwise lend a snapshot the names of all its namespaces.
+    pub fn forget_inferred_outside(&mut self, namespaces: &HashSet<&str>) {
+        let is_outside = |listing: &Listing| listing.namespace.as_deref().is_some_and(|own| !namespaces.contains(own));
+        self.listed.retain(|listing| listing.basis == Basis::Listed || !is_outside(listing));
     }
 
     pub fn failed(&self, kind: Kind, namespace: &str) -> bool {

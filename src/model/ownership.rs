@@ -1,6 +1,6 @@
-//! Which pods and events belong to which job.
+//! What belongs to what: pods, batch Jobs and events to jobs, and workflows to controllers.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::batch::Batch;
 use super::event::Event;
@@ -30,6 +30,7 @@ pub struct Ownership<'a> {
     claimants: HashMap<Name<'a>, Vec<&'a Pod>>,
     by_node: HashMap<(&'a str, &'a str), Vec<&'a Pod>>,
     batches: HashMap<Name<'a>, Vec<&'a Batch>>,
+    instances: HashMap<&'a str, BTreeSet<&'a str>>,
     events: HashMap<(&'a str, &'a str, &'a str), Vec<&'a Event>>,
 }
 
@@ -40,6 +41,7 @@ impl<'a> Ownership<'a> {
             claimants: HashMap::new(),
             by_node: HashMap::new(),
             batches: HashMap::new(),
+            instances: HashMap::new(),
             events: HashMap::new(),
         };
         for pod in snapshot.pods.iter() {
@@ -56,6 +58,9 @@ impl<'a> Ownership<'a> {
                 index.batches.entry((kind, &batch.meta.namespace, &owner.name)).or_default().push(batch);
             }
         }
+        for started in snapshot.workflows.iter().filter(|workflow| !workflow.phase.is_empty()) {
+            index.instances.entry(&started.meta.namespace).or_default().insert(started.instance_id());
+        }
         for event in snapshot.events.iter() {
             let about = &event.involved_object;
             index.events.entry((&event.meta.namespace, &about.kind, &about.name)).or_default().push(event);
@@ -65,7 +70,7 @@ impl<'a> Ownership<'a> {
     }
 
     /// The last owner that can be reached from the pod, through its Job and JobSet.
-    fn top_owner(&self, pod: &'a Pod) -> Option<&'a Owner> {
+    pub fn top_owner(&self, pod: &'a Pod) -> Option<&'a Owner> {
         let mut object = &pod.meta;
         for _ in [Kind::Job, Kind::JobSet] {
             object = self.snapshot.batch_above(object).map_or(object, |batch| &batch.meta);
@@ -119,17 +124,6 @@ impl<'a> Ownership<'a> {
         self.claimants(job).iter().copied().filter(|pod| self.tie(job, pod) != Tie::Other).collect()
     }
 
-    /// Whether a JobSet or batch Job has anything to do with our kinds of job.
-    pub fn serves_a_job(&self, batch: &Batch) -> bool {
-        let top = self.snapshot.batch_above(&batch.meta).unwrap_or(batch);
-        let is_ours =
-            top.meta.controller().is_some_and(|owner| matches!(owner.kind(), Some(Kind::MpiJob | Kind::TrainJob)));
-        let owns_our_pod = || self.claimants.values().flatten().any(|pod| pod.meta.is_controlled_by(&batch.meta));
-        is_ours
-            || self.snapshot.named(Kind::TrainJob, &batch.meta.namespace, &batch.meta.name).next().is_some()
-            || owns_our_pod()
-    }
-
     /// The job's JobSet and batch Jobs.
     pub fn batches_of(&self, job: &'a Meta) -> Vec<&'a Batch> {
         let below = |owner: &'a Meta| {
@@ -155,6 +149,11 @@ impl<'a> Ownership<'a> {
     pub fn pod_with_id(&self, workflow: &'a Workflow, id: &'a str) -> Option<&'a Pod> {
         let annotated = self.by_node.get(&(workflow.meta.namespace.as_str(), id))?.iter().copied();
         annotated.max_by_key(|pod| (self.tie(&workflow.meta, pod) != Tie::Other, pod.is_unfinished()))
+    }
+
+    /// The instance ids of the Argo controllers that have started a workflow here.
+    pub fn instances_at_work(&self, namespace: &str) -> Vec<&'a str> {
+        self.instances.get(namespace).into_iter().flatten().copied().collect()
     }
 
     /// The object's Warning events, the latest first.

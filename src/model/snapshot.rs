@@ -17,6 +17,7 @@ use super::kind::Kind;
 use super::meta::{Meta, Origin};
 use super::pod::Pod;
 use super::replica_job::ReplicaJob;
+use super::selection::JobId;
 use super::train_job::{Runtime, TrainJob};
 use super::view::{Bare, View, decode};
 use super::workflow::Workflow;
@@ -151,6 +152,18 @@ impl Snapshot {
             store.iter().map(|job| job as &dyn Job)
         }
         all(&self.workflows).chain(all(&self.crons)).chain(all(&self.replica_jobs)).chain(all(&self.train_jobs))
+    }
+
+    pub fn job(&self, JobId { kind, namespace, name }: &JobId) -> Option<&dyn Job> {
+        fn find<'a, T: Job>(store: &'a Store<T>, kind: Kind, namespace: &str, name: &str) -> Option<&'a dyn Job> {
+            store.named(kind, namespace, name).next().map(|job| job as &dyn Job)
+        }
+        match kind {
+            Kind::Workflow => find(&self.workflows, *kind, namespace, name),
+            Kind::CronWorkflow => find(&self.crons, *kind, namespace, name),
+            Kind::TrainJob => find(&self.train_jobs, *kind, namespace, name),
+            _ => find(&self.replica_jobs, *kind, namespace, name),
+        }
     }
 
     /// Whether all the job's pods were seen.

@@ -11,7 +11,8 @@ use crate::model::snapshot::Provenance;
 use crate::model::view::{Bare, decode};
 use crate::model::workflow::Workflow;
 
-/// Up to this many are read one by one. For more, one list of metadata shows which have changed.
+/// Up to this many, or a tenth of the jobs, are read one by one. For more, one list of metadata shows which have
+/// changed; the server must decode every job to make it.
 const FEW: usize = 8;
 
 impl Reader<'_> {
@@ -19,7 +20,8 @@ impl Reader<'_> {
         let mut by_kind: BTreeMap<Kind, Vec<JobId>> = BTreeMap::new();
         self.suspects().into_iter().for_each(|job| by_kind.entry(job.kind).or_default().push(job));
         for (kind, mut suspects) in by_kind {
-            if suspects.len() > FEW {
+            let listed = self.seen().jobs().filter(|job| job.meta().kind == kind).count();
+            if suspects.len() > FEW.max(listed / 10) {
                 self.keep_changed(kind, &mut suspects).await;
             }
             concurrently(suspects, async |job| self.look_again(&job).await).await;

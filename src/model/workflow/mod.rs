@@ -21,6 +21,7 @@ pub use templates::Rerun;
 
 use super::cue::Cue;
 use super::job::{Fate, Job, Stage};
+use super::keys;
 use super::meta::{Conditions, Meta};
 use super::pod::Pod;
 use super::view::plain_view;
@@ -90,6 +91,10 @@ impl Workflow {
     /// Not the opposite of finished: a phase that we do not know is neither.
     pub fn is_in_progress(&self) -> bool {
         matches!(self.phase.as_str(), "" | "Pending" | "Running")
+    }
+
+    pub fn instance_id(&self) -> &str {
+        self.meta.labels.get(keys::INSTANCE_ID).unwrap_or("(none)")
     }
 
     /// Whether the controller will start no more attempts.

@@ -91,12 +91,17 @@ pub(super) struct Templates<'a> {
     own: HashMap<String, Template<'a>>,
     stored: HashMap<String, Template<'a>>,
     default_retry: Option<Value>,
+    /// An inline template has no name to be found by, so any output in the spec may be its.
+    inline_may_have_outputs: bool,
 }
 
 impl<'a> Templates<'a> {
     pub fn read(spec: Option<&'a RawValue>, stored: Option<&'a RawValue>) -> Self {
+        let mentions = |key: &str| [spec, stored].into_iter().flatten().any(|json| json.get().contains(key));
+        let inline_may_have_outputs = mentions("\"inline\"") && mentions("\"outputs\"");
         let spec: Spec = spec.and_then(|spec| serde_json::from_str(spec.get()).ok()).unwrap_or_default();
         Self {
+            inline_may_have_outputs,
             own: spec.templates.into_iter().flatten().map(|template| (template.name.clone(), template)).collect(),
             stored: stored.and_then(|stored| serde_json::from_str(stored.get()).ok()).unwrap_or_default(),
             default_retry: spec.template_defaults.and_then(|defaults| defaults.retry_strategy).or(spec.retry_strategy),
@@ -114,7 +119,9 @@ impl<'a> Templates<'a> {
     }
 
     pub fn facts(&self, node: &WireNode) -> TemplateFacts {
-        let Some(template) = self.of(node) else { return TemplateFacts::default() };
+        let Some(template) = self.of(node) else {
+            return TemplateFacts { declares_outputs: self.inline_may_have_outputs, ..TemplateFacts::default() };
+        };
         let outputs = template.outputs.as_ref();
         let mut facts = TemplateFacts {
             resubmit_pending_pods: template.resubmit_pending_pods == Some(true),

@@ -186,3 +186,18 @@ fn ctrl_c_stops_between_writes_and_says_what_was_done() {
     assert_eq!(outcomes, ["applied", "skipped", "skipped", "skipped", "skipped", "skipped"]);
     assert_eq!((interrupted.status.code(), cluster.names("Pod").len()), (Some(2), 5));
 }
+
+#[test]
+fn unread_task_results_hold_back_the_patch_that_one_would_undo() {
+    let Some(cluster) = Cluster::shared() else { return };
+    let mut flow = Flow::new("results");
+    let task = flow.task("a", "Error");
+    flow.set(&task, json!({"taskResultSynced": false}));
+    cluster.create_flow(&flow);
+    let proxy = cluster.failing(ALWAYS, |request| request.path.contains("taskresults"), status(403, "Forbidden"));
+    let held_back = proxy.run(&args(&["repair", "--yes"])).exits(0);
+    assert!(
+        held_back.actions() == ["skipped patch Workflow/results"] && !held_back.stdout.contains("RBAC"),
+        "{held_back}"
+    );
+}

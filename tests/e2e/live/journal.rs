@@ -130,3 +130,15 @@ fn undo_refuses_another_clusters_journal_and_does_not_pass_over_a_damaged_last_r
     assert!(cluster.run(&UNDO).exits(2).stderr.contains("29990101"));
     assert_eq!(cluster.node("maps", &stale)["phase"], "Error");
 }
+
+#[test]
+fn a_relabel_that_the_controller_answered_is_a_finished_repair_and_is_not_undone() {
+    let Some(cluster) = Cluster::shared() else { return };
+    let (flow, stale) = cluster.supersede("maps", 1);
+    cluster.create(flow.incomplete_result(&stale));
+    let controller = cluster
+        .changing(is_patch, |cluster| _ = cluster.patch("Workflow", "maps", json!({"status": {"phase": "Succeeded"}})));
+    assert_eq!(controller.run(&args(&["repair", "--yes"])).exits(0).actions()[1], "skipped patch Workflow/maps");
+    assert!(controller.run(&UNDO).exits(1).stdout.contains("--force"));
+    assert_eq!(cluster.get("WorkflowTaskResult", &stale)["metadata"]["labels"][RESULT_LABEL], "true");
+}

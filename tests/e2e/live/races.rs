@@ -192,6 +192,6 @@ fn judging_again_never_widens_what_was_confirmed() {
     let job = cluster.create(evicted_job("bert", 3));
     cluster.create(worker(&job, 0, "Running"));
     let proxy = cluster.changing(at_the_prompt, move |cluster| _ = cluster.create(worker(&job, 1, "Running")));
-    assert!(proxy.run(&args(&["repair", "mpijob", "--yes"])).exits(1).stdout.contains("not in the plan"));
+    assert!(proxy.run(&args(&["reap", "mpijob", "--yes"])).exits(1).stdout.contains("not in the plan"));
     assert!(proxy.writes().is_empty());
 }

@@ -293,3 +293,20 @@ fn unfinished_nodes_of_a_finished_workflow_are_a_note() {
     dump([flow.json()]).gives(&["note argo-completed-unfinished-nodes"]);
     dump([flow.json()]).plans_nothing();
 }
+
+#[test]
+fn a_result_is_left_open_for_a_pod_that_is_restarted_and_for_an_inline_templates_outputs() {
+    let (mut flow, task) = Flow::running("restarts");
+    let evicted = flow.pod(&task, "Failed");
+    flow.set(
+        &task,
+        json!({"phase": "Pending", "taskResultSynced": false, "restartingPodUID": evicted["metadata"]["uid"]}),
+    );
+    dump([flow.json(), evicted, flow.incomplete_result(&task)]).is_quiet();
+
+    let (mut flow, task) = Flow::running("inline");
+    flow.0["spec"]["templates"][0]["dag"]["tasks"] =
+        json!([{"name": "train", "inline": {"outputs": {"parameters": [{"name": "p"}]}}}]);
+    flow.set(&task, json!({"templateName": null, "taskResultSynced": false}));
+    dump([flow.json(), flow.pod(&task, "Succeeded")]).plans_nothing();
+}

@@ -213,3 +213,11 @@ fn a_controller_that_is_down_comes_first_and_one_that_is_up_shows_its_version() 
     up.gives(&["error argo-superseded-attempt"]);
     assert!(up.run(&["inspect"]).stdout.starts_with("workflow-controller v3.5.10 is up"));
 }
+
+#[test]
+fn a_cron_gets_time_for_its_own_timer_however_short_the_grace() {
+    let done = Flow::finished("run").0;
+    dump([done.cron("nightly"), done.with(json!({"status": {"finishedAt": minutes_ago(0)}}))])
+        .run(&["inspect", "--grace", "0s"])
+        .exits(0);
+}

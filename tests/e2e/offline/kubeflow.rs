@@ -67,7 +67,11 @@ fn any_sign_of_a_running_launcher_needs_the_flag_and_the_jobs_name() {
 fn an_evicted_job_that_recovered_or_is_suspended_is_a_warning_with_no_write() {
     let job = evicted_job("j", 2);
     let suspended = job.clone().with(json!({"spec": {"runPolicy": {"suspend": true}}}));
-    for dump in [dump([worker(&job, 0, "Running"), worker(&job, 1, "Running"), job]), dump([suspended])] {
+    for dump in [
+        dump([worker(&job, 0, "Running"), worker(&job, 1, "Running"), job.clone()]),
+        dump([worker(&job, 0, "Running"), worker(&job, 1, "Pending"), job]),
+        dump([suspended]),
+    ] {
         dump.gives(&["warning mpi-evicted-unfinished"]);
         dump.plans_nothing();
     }

@@ -157,3 +157,26 @@ fn a_pod_long_terminating_names_what_holds_it_and_is_left_alone() {
     terminating(&long_ago()).plans_nothing();
     terminating(&minutes_ago(-1)).is_quiet();
 }
+
+#[test]
+fn a_launchers_pod_is_an_orphan_without_its_job_and_advice_without_its_mpijob() {
+    let job = mpi_job("j", 1);
+    let batch = launcher(&job);
+    let pod = || launcher_pod(&job, &batch, "Running");
+    let without_batch = |job| dump([pod(), job, launcher(&mpi_job("other", 1))]);
+    assert_eq!(without_batch(job.clone()).plan(&["reap"]), ["delete Pod/j-launcher-abcde"]);
+    without_batch(job.clone().with(deleted(&long_ago(), &["x/y"]))).is_quiet();
+    without_batch(job.clone().with(json!({"spec": {"runPolicy": {"managedBy": "kueue.x-k8s.io/multikueue"}}})))
+        .is_quiet();
+
+    let without_mpi_job = dump([pod(), batch.clone(), mpi_job("other", 1)]);
+    assert_eq!(without_mpi_job.gives(&["error pod-orphaned"])["command"], "kubectl delete job/j-launcher -n ml");
+    without_mpi_job.plans_nothing();
+}
+
+#[test]
+fn a_pod_long_terminating_is_found_after_its_job_has_gone() {
+    let held = worker(&mpi_job("gone", 1), 0, "Running").with(deleted(&long_ago(), &["kueue.x-k8s.io/managed"]));
+    assert_eq!(dump([held.clone(), mpi_job("other", 1)]).gives(&["warning pod-terminating"])["gpus"], 8);
+    dump([held]).is_quiet();
+}

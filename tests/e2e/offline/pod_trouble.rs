@@ -136,3 +136,11 @@ fn a_disruption_is_a_note_on_an_unfinished_job() {
     let job = mpi_job("j", 1).with(succeeded());
     dump([worker(&job, 0, "Failed").with(disrupted), job]).is_quiet();
 }
+
+#[test]
+fn a_first_crash_a_moment_ago_is_no_loop_yet() {
+    let last = json!({"terminated": {"finishedAt": minutes_ago(1)}});
+    let crashed =
+        container(json!({"restartCount": 1, "state": {"waiting": {"reason": "CrashLoopBackOff"}}, "lastState": last}));
+    all_quiet(each_kind("Running", crashed, None));
+}

@@ -20,6 +20,7 @@ fn no_users_data_survives_not_even_inside_compressed_nodes() {
         &ids[1],
         json!({"inputs": parameters, "outputs": parameters, "message": "map(0:SECRET (x).SECRET) ended"}),
     );
+    flow.set(&ids[2], json!({"message": "when 'SECRET == prod' evaluated false"}));
     let pod = flow
         .pod(&ids[1], "Succeeded")
         .with(json!({"spec": spec, "metadata": {"annotations": {"workflows.argoproj.io/node-name": "SECRET"}}}));
@@ -61,4 +62,19 @@ fn a_snapshot_of_a_later_format_is_refused() {
     let snapshot = dump([evicted_job("j", 1)]).run(&["snapshot"]).stdout.replace("\"version\": 1", "\"version\": 2");
     let refused = run_with_stdin(&["inspect", "-f", "-", "-o", "json"], snapshot).exits(2);
     assert!(refused.stderr.contains("version 2") && refused.rules().is_empty(), "{refused}");
+}
+
+#[test]
+fn a_snapshot_of_one_job_names_nothing_else_in_the_dump() {
+    let elsewhere = mpi_job("OTHER", 1).with(json!({"metadata": {"namespace": "OTHER"}}));
+    let neighbour = mpi_job("OTHER", 1);
+    let others = [
+        worker(&neighbour, 0, "Running"),
+        launcher(&neighbour),
+        warning(&neighbour, "Failed", "x"),
+        neighbour,
+        elsewhere,
+    ];
+    let snapshot = dump(others.into_iter().chain([evicted_job("j", 1)])).run(&["snapshot", "mpijob/j"]).exits(0).stdout;
+    assert!(snapshot.contains("MPIJobEvicted") && !snapshot.contains("OTHER"), "{snapshot}");
 }

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use super::{root_cause, shutdown_stuck};
 use crate::model::cron::{ActiveRun, CronWorkflow};
 use crate::model::finding::Item;
@@ -15,12 +17,16 @@ Under `concurrencyPolicy: Forbid` no run starts while `status.active` names anot
 points to the reason. If it has finished or is gone, the controller should have dropped it within 10 seconds (from
 v2.12), so suspect the controller (argo-workflows#2297, #4174, #5050).
 
-It stays quiet behind a healthy run, however long, and for a CronWorkflow that is suspended or stopped.
+It stays quiet behind a healthy run, however long, for 30 seconds after a run ends, and for a CronWorkflow that is
+suspended or stopped.
 
 `repair` takes the finished or absent runs out of `status.active`. A finished run is left there if `stopStrategy` is
 set, because the controller counts a run's outcome only as it removes the run itself.",
     check: Check::Cron(check),
 };
+
+/// The controller clears `status.active` only on a timer of 10 seconds.
+const A_FEW_SYNCS: Duration = Duration::from_secs(30);
 
 fn check(context: &Context, cron: &CronWorkflow) -> Option<Diagnosis> {
     let runs: Vec<(&ActiveRun, Option<&Workflow>)> =
@@ -58,7 +64,10 @@ fn waits_for_ended(
         !namesakes.any(|workflow| workflow.has_uid(&run.uid)) && context.knows(Kind::Workflow, namespace, &run.name)
     };
     let ended_at = |run: &ActiveRun, workflow: Option<&Workflow>| match workflow {
-        Some(workflow) => workflow.is_finished().then(|| workflow.stage().since),
+        Some(workflow) => workflow
+            .is_finished()
+            .then(|| workflow.stage().since)
+            .filter(|since| context.older_than(*since, A_FEW_SYNCS)),
         None => is_gone(run).then(|| cron.stage().since),
     };
     let ended = runs.iter().filter_map(|(run, workflow)| Some((*run, *workflow, ended_at(run, *workflow)?)));

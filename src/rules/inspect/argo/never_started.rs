@@ -1,5 +1,3 @@
-use std::collections::BTreeSet;
-
 use crate::model::workflow::Workflow;
 use crate::rules::inspect::prelude::*;
 
@@ -38,24 +36,14 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
             diagnosis.evidence(format!("its label {}=true makes the controller pass it over", keys::COMPLETED));
         return Some(diagnosis.run("remove the label", context.terms.suggest.kubectl(&words, &meta.namespace)));
     }
-    let instance = |workflow: &'_ Workflow| workflow.meta.labels.get(keys::INSTANCE_ID).unwrap_or("(none)").to_owned();
-    let started = context
-        .snapshot
-        .workflows
-        .iter()
-        .filter(|other| !other.phase.is_empty() && other.meta.namespace == meta.namespace);
-    let served: BTreeSet<String> = started.map(instance).collect();
-    let own = instance(workflow);
+    let (own, served) = (workflow.instance_id(), context.ownership.instances_at_work(&meta.namespace));
     Some(if served.is_empty() || served.contains(&own) {
         let advice =
             format!("check that the workflow controller is up, watches this namespace, and has the instance id {own}");
         diagnosis.advice(advice)
     } else {
-        let difference = format!(
-            "its label {} is {own}, but workflows that started have {}",
-            keys::INSTANCE_ID,
-            some_of(&served, 3)
-        );
+        let difference =
+            format!("its label {} is {own}, but workflows that started have {}", keys::INSTANCE_ID, some_of(served, 3));
         diagnosis.evidence(difference).advice("give it the instance id of the controller that should run it")
     })
 }

@@ -16,7 +16,7 @@ fixed in v3.7.17 and v4.0.8), and is an error. The others are warnings, since a 
 (#14031, fixed in v3.5.14 and v3.6.3; #15034).
 
 It stays quiet while anything could still move: a live pod, a retry in backoff or due another attempt, a suspend, a
-wait for a lock, or members held back by `parallelism`.
+wait for a lock, or any unfinished task, behind which `parallelism` may hold the rest.
 
 `repair` ends such a TaskGroup as the controller would: Succeeded, or in the phase of its last failed member. For the
 others there is no patch, because the controller must compute their outputs.",
@@ -43,9 +43,9 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
 
     let headline =
         format!("{} has had nothing to do for {}, yet is still Running", subject(&workflow.meta), context.age(since));
-    let items = stuck
-        .iter()
-        .map(|node| node_item(node, format!("this {} is Running, though all its members have ended", node.kind)));
+    let items = stuck.iter().map(|node| {
+        node_item(node, format!("this {} is Running, though each member that started has ended", node.kind))
+    });
     let diagnosis = Diagnosis::new(headline, since).items(items).at(node_patch::place_of(first));
 
     let passed_by = |node: &&Node| {

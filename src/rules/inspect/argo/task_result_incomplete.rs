@@ -70,6 +70,7 @@ pub(super) fn awaited<'a>(context: &Context<'a>, workflow: &'a Workflow) -> Vec<
             |node| context.ownership.pod_for(workflow, node),
         );
         let since = match (pod, node) {
+            (Some(pod), Some(node)) if node.restarting_pod_uid() == Some(&pod.meta.uid) => return None,
             (Some(pod), _) => pod.is_finished().then(|| pod.last_changed())?,
             // An unfinished node without a pod is another rule's, or is about to get one.
             (None, Some(node)) => node.phase.is_terminal().then_some(node.finished_at)?,
@@ -94,6 +95,7 @@ pub(super) fn awaited<'a>(context: &Context<'a>, workflow: &'a Workflow) -> Vec<
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let awaited = awaited(context, workflow);
     let since = awaited.iter().map(|awaited| awaited.since).min()?;
+    let results_unread = context.snapshot.coverage.failed(Kind::WorkflowTaskResult, &workflow.meta.namespace);
     let results = count(awaited.len(), "task result");
     let headline = format!(
         "{} has waited {} for {results} that no pod will complete",
@@ -104,7 +106,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         .severity_if(!context.older_than(since, SELF_REPAIR), Severity::Warning)
         .items(awaited.iter().map(Awaited::item))
         .evidence_if(
-            awaited.iter().any(|awaited| awaited.result.is_none()),
+            !results_unread && awaited.iter().any(|awaited| awaited.result.is_none()),
             "no incomplete WorkflowTaskResult was seen for it; check that the executor's RBAC lets it create workflowtaskresults",
         )
         .evidence("mostly fixed in Argo v3.5.11 and v3.5.12, and further in v3.7.1");
@@ -125,6 +127,6 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         writes.extend(awaited.result.map(|result| node_patch::relabel(result, absent.clone())));
         patch = patch.part(node_patch::complete_result(workflow, awaited.id), absent);
     }
-    writes.push(patch);
+    writes.push(patch.withheld_if(results_unread, "its task results could not be read, and one may undo the patch"));
     Some(diagnosis.remedy(writes).run("mark the result complete", context.command("repair", &workflow.meta, &[])))
 }

@@ -17,7 +17,7 @@ When a worker is evicted, mpi-operator marks the job Failed with reason `MPIJobE
 `cleanPodPolicy` is never applied, the other workers keep their GPUs, and any that you delete is re-created
 (mpi-operator#647; every release from v0.3.0 to v0.8.2).
 
-It does not apply to `kubeflow.org/v1`. With every worker running again, or with the job suspended, it is a warning.
+It does not apply to `kubeflow.org/v1`. With every worker back, or with the job suspended, it is a warning.
 
 `repair` sets `completionTime` through the status subresource, and the operator then applies the policy. `reap` does
 the same, and then deletes those pods itself. A launcher that still runs usually hangs, but the job may be elastic
@@ -34,14 +34,14 @@ fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
     let saw_pods = context.snapshot.has_pods_of(meta);
 
     // The status and the pods can each be behind the other, so either may show that the job lives.
-    let running_workers = job.active("Worker").max(workers.iter().filter(|pod| pod.is_running()).count() as u32);
-    let recovered = running_workers >= job.worker_count().max(1) && !workers.iter().any(|pod| pod.is_evicted());
+    let live_workers = job.active("Worker").max(workers.iter().filter(|pod| pod.is_live()).count() as u32);
+    let recovered = live_workers >= job.worker_count().max(1) && !workers.iter().any(|pod| pod.is_evicted());
     let runs_again = job.status.conditions.first_true(&["Running"]).is_some();
     let launcher_runs =
         runs_again || job.active("Launcher") > 0 || pods.iter().any(|pod| !job.is_worker(pod) && pod.is_running());
     let suspended = job.spec.run_policy.suspend;
     let doubt = match () {
-        () if recovered => Some("every worker is running again, so the job may well carry on"),
+        () if recovered => Some("every worker is running again, or starting, so the job may well carry on"),
         () if launcher_runs && job.derived.elastic => {
             Some("its launcher is still running and is elastic, so it may carry on")
         }

@@ -28,7 +28,7 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
             count(container.restart_count, "restart"),
             exit.unwrap_or_default()
         );
-        Some(Trouble { detail, since: pod.started_at() })
+        Some(Trouble { detail, since: trouble::crashing_since(pod, container) })
     })?;
     let (container, _) = looping(pod)?;
     let words = ["logs", &format!("pod/{}", pod.meta.name), "-c", &container.name, "--previous"];

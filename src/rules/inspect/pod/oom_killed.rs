@@ -29,10 +29,13 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
             killed_container(pod).filter(|_| !pod.meta.is_terminating() && pod.status.phase != "Succeeded")?;
         let detail =
             format!("container {}: OOMKilled, after {}", container.name, count(container.restart_count, "restart"));
-        // In a loop the last kill is always recent.
         Some(Trouble {
             detail,
-            since: if container.state.waiting.is_some() { pod.started_at() } else { pod.last_changed() },
+            since: if container.state.waiting.is_some() {
+                trouble::crashing_since(pod, container)
+            } else {
+                pod.last_changed()
+            },
         })
     })?;
     Some(diagnosis.advice("raise the container's memory limit, or use less; /dev/shm in memory counts too"))

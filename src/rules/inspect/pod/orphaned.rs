@@ -1,4 +1,5 @@
 use crate::model::key_path::KeyPath;
+use crate::model::meta::Owner;
 use crate::model::remedy::{Absence, Write};
 use crate::model::selection::JobId;
 use crate::rules::inspect::prelude::*;
@@ -13,10 +14,11 @@ collector should have removed the pod. A pod with a job's labels and no owner at
 is a warning.
 
 It stays quiet where the owner's kind was not seen, for pods that are terminating or have a second owner, for
-artifact-GC pods, and for the pods of other operators.
+artifact-GC pods, for the pods of other operators, and while a job of that name is being deleted.
 
 `reap` deletes the pod once a direct GET has confirmed that the owner is gone. One with no owner may have been left
-on purpose, so it needs `--include-unowned`.",
+on purpose, so it needs `--include-unowned`. Where the pod's Job or JobSet has outlived the job too, the advice is to
+delete that, since it would replace the pod.",
     check: Check::Pod(check),
 };
 
@@ -27,7 +29,10 @@ fn check(context: &Context, pod: &Pod) -> Option<Diagnosis> {
         return None;
     }
     let job = context.ownership.claimed_job(pod)?;
-    let owner = missing_owner(context, pod, &job)?;
+    if context.snapshot.job(&job).is_some_and(|job| job.meta().is_terminating() || job.foreign_manager().is_some()) {
+        return None;
+    }
+    let Some(owner) = missing_owner(context, pod, &job) else { return below_an_orphan(context, pod) };
     let unowned = owner.uid.is_none();
     let cause = match context.snapshot.named(owner.kind, &meta.namespace, &owner.name).next() {
         _ if unowned => format!("it has no owner, and there is no {} {}", job.kind, job.name),
@@ -54,6 +59,29 @@ fn check(context: &Context, pod: &Pod) -> Option<Diagnosis> {
             .remedy([delete]);
     let flags: &[&str] = if unowned { &["--include-unowned"] } else { &[] };
     Some(diagnosis.run("delete it", context.terms.suggest.ours("reap", &job, flags)))
+}
+
+/// The pod's own Job exists, and would replace it; but that Job, or its JobSet, has lost the job above it.
+fn below_an_orphan(context: &Context, pod: &Pod) -> Option<Diagnosis> {
+    let batch = context.snapshot.batch_above(&pod.meta).filter(|_| pod.is_live())?;
+    let top = &context.snapshot.batch_above(&batch.meta).unwrap_or(batch).meta;
+    let (kind, owner) = lost_job(context, pod).filter(|_| !top.is_terminating() && top.owner_references.len() == 1)?;
+    let headline = format!("{} has outlived its job; it is {}", subject(&pod.meta), pod.state());
+    let diagnosis = Diagnosis::new(headline, pod.meta.creation_timestamp)
+        .evidence(format!("its {} {} belongs to {kind} {}, which is gone", top.kind, top.name, owner.name))
+        .holding([pod]);
+    Some(diagnosis.run(
+        format!("delete the {}, since it would replace a deleted pod", top.kind),
+        context.terms.suggest.on("delete", top),
+    ))
+}
+
+/// The job at the top of the pod's chain of owners, if it is known to be gone.
+pub fn lost_job<'a>(context: &Context<'a>, pod: &'a Pod) -> Option<(Kind, &'a Owner)> {
+    let (namespace, owner) = (&pod.meta.namespace, context.ownership.top_owner(pod)?);
+    let kind = owner.kind().filter(|kind| Kind::JOBS.contains(kind))?;
+    let exists = context.snapshot.named(kind, namespace, &owner.name).any(|job| owner.is(job));
+    (!exists && context.knows(kind, namespace, &owner.name)).then_some((kind, owner))
 }
 
 fn missing_owner(context: &Context, pod: &Pod, job: &JobId) -> Option<Absence> {

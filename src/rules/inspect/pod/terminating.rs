@@ -1,3 +1,4 @@
+use super::orphaned;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -13,6 +14,11 @@ It stays quiet inside the pod's own grace period, and for the pods that Argo's o
 Check the finalizer's controller, or the machine. The pod is never forced, since its process may still be running.",
     check: Check::AnyJob(check),
 };
+
+pub const WITHOUT_A_JOB: Rule = Rule { check: Check::Pod(check_without_a_job), ..RULE };
+
+const ADVICE: &str =
+    "check the finalizer's controller, or the machine; force nothing until the process is known to have stopped";
 
 /// `deletionTimestamp` already includes the pod's grace period.
 pub fn overdue(context: &Context, pod: &Pod) -> bool {
@@ -51,7 +57,18 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
         .items(pods.iter().map(|pod| pod_item(pod, describe(pod))))
         .holding(pods.iter().copied())
         .quoting_events(context, pods.iter().map(|pod| &pod.meta));
-    Some(diagnosis.advice(
-        "check the finalizer's controller, or the machine; force nothing until the process is known to have stopped",
-    ))
+    Some(diagnosis.advice(ADVICE))
+}
+
+fn check_without_a_job(context: &Context, pod: &Pod) -> Option<Diagnosis> {
+    let (meta, since) = (&pod.meta, pod.meta.deletion_timestamp);
+    if !overdue(context, pod) || meta.has_finalizer(keys::POD_STATUS_FINALIZER) {
+        return None;
+    }
+    let (kind, job) = orphaned::lost_job(context, pod)?;
+    let diagnosis = Diagnosis::new(format!("{} should have stopped {} ago", subject(meta), context.age(since)), since)
+        .evidence(format!("its {kind} {} is gone, and it is {}", job.name, describe(pod)))
+        .holding([pod])
+        .quoting_events(context, [meta]);
+    Some(diagnosis.advice(ADVICE))
 }

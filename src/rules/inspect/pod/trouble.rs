@@ -58,3 +58,9 @@ pub fn waiting<'a>(pod: &'a Pod, reasons: &[&str]) -> Option<(&'a ContainerStatu
         Some((container, Trouble { detail, since: pod.started_at() }))
     })
 }
+
+/// In a loop the last crash is always recent, so a loop is dated from the pod's start. A crash or two are no loop yet.
+pub fn crashing_since(pod: &Pod, container: &ContainerStatus) -> Option<Timestamp> {
+    let last_crash = container.last_state.terminated.as_ref().and_then(|last| last.finished_at);
+    last_crash.filter(|_| container.restart_count < 3).or(pod.started_at())
+}
