@@ -15,10 +15,12 @@ pub enum Meaning<'a> {
 
 /// How many levels away a field's place is looked for.
 const REACH: usize = 4;
+/// A larger map is not a record with a slip in it, and each guess would search all of it.
+const MOST_KEYS: usize = 100;
 
 /// `path` holds the records around the key, outermost first.
 pub fn of<'a>(schema: &'a Schema, path: &[(Node, &'a Record)], name: &str) -> Option<Meaning<'a>> {
-    let &(map, record) = path.last()?;
+    let &(map, record) = path.last().filter(|(map, _)| map.entries().len() <= MOST_KEYS)?;
     let current = record.fields.iter().filter(|field| field.removed_in.is_none());
     let unset = current.map(|field| &*field.name).filter(|name| !map.get(name).exists());
     let slip = closest(&name.replace(['_', '-'], ""), unset.clone());

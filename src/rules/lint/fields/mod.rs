@@ -17,7 +17,6 @@ pub use schema::Schema;
 
 use super::{Context, Findings, Object};
 use crate::manifest::Node;
-use crate::model::finding::Severity;
 use crate::rules::Rule;
 use schema::{Record, Shape, ShapeId};
 
@@ -111,9 +110,8 @@ impl<'a> Walk<'a, '_, '_> {
     }
 
     /// Argo decodes what lies within a step's own fields without its strict check, and drops what it does not know.
-    fn severity_of_unknown_field(&self) -> Severity {
-        let around = &self.path[..self.path.len() - 1];
-        if around.iter().any(|(_, record)| record.name == "WorkflowStep") { Severity::Warning } else { Severity::Error }
+    fn is_within_a_step(&self) -> bool {
+        self.path.iter().rev().skip(1).any(|(_, record)| record.name == "WorkflowStep")
     }
 }
 

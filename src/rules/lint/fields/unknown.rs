@@ -24,8 +24,8 @@ container:
       value: 8          # must be a string
 ```
 
-Scalars are read as kubectl reads them, so an unquoted `yes` or `off` is a boolean. An unknown field within a step's
-arguments is a warning, because Argo drops it without complaint. The `argo` command skips a document with a repeated
+Scalars are read as kubectl reads them, so an unquoted `yes` or `off` is a boolean. Within a step's arguments Argo
+drops an unknown field without complaint, so there one that stands for no real field is a warning. The `argo` command skips a document with a repeated
 key, while kubectl takes the last: that is an error, in `metadata` a warning, and a note where a key replaces a merged
 one (`<<`).
 
@@ -72,8 +72,14 @@ impl<'a> Walk<'a, '_, '_> {
         }
         let place = label(map).map(|key| format!(" in `{key}`")).unwrap_or_default();
         let headline = format!("unknown field `{name}`{place}");
-        let severity = self.severity_of_unknown_field();
-        let (help, fix) = match meaning::of(self.schema, &self.path, name) {
+        let meaning = meaning::of(self.schema, &self.path, name);
+        let loses_a_setting = match &meaning {
+            // Go matches a key in any letter case.
+            Some(Meaning::Slip(meant)) => !meant.eq_ignore_ascii_case(name),
+            other => other.is_some(),
+        };
+        let severity = if self.is_within_a_step() && !loses_a_setting { Severity::Warning } else { Severity::Error };
+        let (help, fix) = match meaning {
             Some(Meaning::Elsewhere(home)) => {
                 self.findings.explain_absence(None, Some(name));
                 (format!("it belongs {home}"), None)
@@ -157,6 +163,8 @@ mod tests {
         let steps = |step: &str| found("argo-unknown-field", &workflow(&format!("steps: [[{{name: a, {step}}}]]")));
         assert_eq!(steps("zzz: 1"), ["error zzz"]);
         assert_eq!(steps("arguments: {zzz: 1}"), ["warning zzz"]);
+        assert_eq!(steps("arguments: {Parameters: []}"), ["warning Parameters"]);
+        assert_eq!(steps("arguments: {params: []}"), ["error params"]);
     }
 
     #[test]
