@@ -242,6 +242,8 @@ fn healthy_jobs_are_left_alone() {
         let jobs = [("running", "Running"), ("all", "All"), ("none", "None"), ("queued", "Running")];
         for (job, policy) in jobs {
             mpi.submit(job, json!({"cleanPodPolicy": policy, "suspend": job == "queued"}));
+            // All at once, they could keep the operator busy for longer than the grace.
+            mpi.run_until("the job is picked up", || mpi.has(job, "Created"));
         }
         mpi.run_for(LONGER_THAN_GRACE);
         mpi.cluster.patch("MPIJob", "queued", json!({"spec": {"runPolicy": {"suspend": false}}}));
