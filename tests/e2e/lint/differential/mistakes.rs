@@ -18,6 +18,8 @@ pub const CHECKED_BY_ARGO: &[Mistake] = &[
     ("misspelt name key", "templates/*", Rename("name", "nmae")),
     ("misspelt arguments key", "CALL", Rename("arguments", "args")),
     ("misspelt parameters key", "**/arguments|inputs", Rename("parameters", "params")),
+    ("misspelt value key", "CALL/arguments/parameters/*", Rename("value", "vaule")),
+    ("misspelt key in a templateRef", "CALL/templateRef", Rename("template", "tempalte")),
     ("misspelt dependencies key", "CALL", Rename("dependencies", "dependsOn")),
     ("misspelt loop key", "CALL", Rename("withItems", "withitems")),
     ("unknown metadata field", "/metadata", Merge("lables: {a: b}")),
