@@ -93,7 +93,7 @@ impl<'a> Walk<'a, '_, '_> {
         for (name, value) in map.entries() {
             let Some(field) = record.field(name) else {
                 if !record.is_open && !self.findings.is_full() {
-                    self.unknown_field(map, record, name, value);
+                    self.unknown_field(map, name, value);
                 }
                 continue;
             };

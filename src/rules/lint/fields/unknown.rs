@@ -1,7 +1,6 @@
 //! Keys, kinds and versions that the schema does not have.
 
 use super::meaning::{self, Meaning};
-use super::schema::Record;
 use super::{Walk, deprecated, label, misplaced};
 use crate::manifest::{Node, edit};
 use crate::model::finding::Severity;
@@ -62,7 +61,7 @@ does not know, pass its definitions with `--crd`.
 };
 
 impl<'a> Walk<'a, '_, '_> {
-    pub(super) fn unknown_field(&mut self, map: Node<'a>, record: &'a Record, name: &'a str, value: Node<'a>) {
+    pub(super) fn unknown_field(&mut self, map: Node<'a>, name: &'a str, value: Node<'a>) {
         if value.key().is_templated() {
             return self.findings.explain_absence(Some(map), None);
         }
