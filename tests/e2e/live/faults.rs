@@ -60,8 +60,8 @@ fn a_lasting_fault_gives_its_cause_the_partial_result_and_no_conclusion_from_the
 fn unread_pods_hold_back_an_mpijobs_patch_but_other_evidence_is_only_a_note() {
     let Some(cluster) = Cluster::shared() else { return };
     cluster.evict("bert", 2);
-    cluster.failing(ALWAYS, lists_pods, status(403, "Forbidden")).run(&args(&["repair", "--yes"])).exits(2);
-    assert!(!cluster.is_completed("bert"));
+    let unread = cluster.failing(ALWAYS, lists_pods, status(403, "Forbidden")).run(&args(&["repair", "--yes"]));
+    assert_eq!(unread.exits(2).actions(), ["skipped patch MPIJob/bert"]);
     let noted = cluster
         .failing(ALWAYS, |request| request.path.contains("/jobs?"), status(403, "Forbidden"))
         .run(&args(&["inspect"]))
