@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum};
 
 use crate::model::finding::Severity;
 use crate::model::text::printable;
+use crate::report::Format;
 use crate::rules::{self, RuleFilter};
 
 #[derive(Args)]
@@ -47,17 +48,6 @@ pub struct ClusterArgs {
     /// Time allowed for one request with its retries; 0 means no limit
     #[arg(long, global = true, value_name = "DURATION", default_value = "30s", value_parser = duration)]
     pub request_timeout: Duration,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    Table,
-    Wide,
-    Json,
-    Yaml,
-    Sarif,
-    Github,
-    Prometheus,
 }
 
 #[derive(Args)]

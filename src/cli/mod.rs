@@ -8,7 +8,7 @@ pub mod writes;
 
 use clap::{Args, Parser, Subcommand};
 
-pub use common::{ClusterArgs, Format, GlobalArgs, RuleArgs};
+pub use common::{ClusterArgs, GlobalArgs, RuleArgs};
 
 /// Lint, inspect, repair and reap Argo Workflows and Kubeflow training jobs
 #[derive(Parser)]

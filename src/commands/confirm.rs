@@ -7,13 +7,12 @@ use anyhow::Result;
 
 use super::{Exit, live};
 use crate::apply::Writer;
-use crate::cli::Format;
 use crate::cli::writes::{DryRun, WriteArgs};
 use crate::cluster::Cluster;
 use crate::journal::{self, Journal};
 use crate::model::text::{count, printable, some_of};
 use crate::plan::{Action, Caps, Outcome};
-use crate::report;
+use crate::report::{self, Format};
 
 /// A writer, if the plan is to be sent: for real once confirmed, or as a server-side dry run.
 pub fn writer_for<'a>(

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::Exit;
-use crate::cli::{ExplainArgs, Format, GlobalArgs};
-use crate::report::{self, pages};
+use crate::cli::{ExplainArgs, GlobalArgs};
+use crate::report::{self, Format, pages};
 use crate::rules;
 
 pub fn run(args: &ExplainArgs, global: &GlobalArgs) -> Result<Exit> {

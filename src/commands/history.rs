@@ -4,11 +4,11 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::Exit;
+use crate::cli::GlobalArgs;
 use crate::cli::writes::HistoryArgs;
-use crate::cli::{Format, GlobalArgs};
 use crate::journal;
 use crate::model::text::printable;
-use crate::report::{self, data, history};
+use crate::report::{self, Format, data, history};
 
 pub fn run(args: &HistoryArgs, global: &GlobalArgs) -> Result<Exit> {
     let folder = journal::folder(args.journal.folder.as_ref())?;

@@ -4,10 +4,11 @@ use anyhow::Result;
 
 use super::Exit;
 use super::examination::{Examination, examine};
+use crate::cli::GlobalArgs;
 use crate::cli::jobs::InspectArgs;
-use crate::cli::{Format, GlobalArgs};
 use crate::cluster::Depth;
 use crate::model::overview::Overview;
+use crate::report::Format;
 use crate::report::drawing;
 use crate::rules::inspect::Consent;
 

@@ -16,11 +16,11 @@ mod undo;
 
 use anyhow::{Result, bail};
 
-use crate::cli::{Cli, Command, Format};
+use crate::cli::{Cli, Command};
 use crate::cluster::block_on;
 use crate::model::finding::Severity;
 use crate::plan::Mode;
-use crate::report::Report;
+use crate::report::{Format, Report};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {

@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::Exit;
+use crate::cli::GlobalArgs;
 use crate::cli::lint::PolicyArgs;
-use crate::cli::{Format, GlobalArgs};
 use crate::config::Config;
-use crate::report::{self, data};
+use crate::report::{self, Format, data};
 
 pub fn run(args: &PolicyArgs, global: &GlobalArgs) -> Result<Exit> {
     let config = args.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();

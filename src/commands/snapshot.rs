@@ -5,11 +5,11 @@ use jiff::Timestamp;
 
 use super::Exit;
 use super::input::{self, Input};
+use crate::cli::GlobalArgs;
 use crate::cli::jobs::SnapshotArgs;
-use crate::cli::{Format, GlobalArgs};
 use crate::cluster::Depth;
 use crate::dump;
-use crate::report::{self, data};
+use crate::report::{self, Format, data};
 
 pub async fn run(args: &SnapshotArgs, global: &GlobalArgs) -> Result<Exit> {
     let Input { mut snapshot, selection, whole, .. } =

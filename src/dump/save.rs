@@ -13,7 +13,8 @@ use crate::model::finding::ObjectRef;
 use crate::model::kind::Kind;
 use crate::model::meta::Meta;
 use crate::model::selection::Selection;
-use crate::model::snapshot::{Snapshot, Store};
+use crate::model::snapshot::Snapshot;
+use crate::model::store::Store;
 use crate::model::view::{View, prune};
 
 pub fn save(snapshot: &Snapshot, selection: &Selection, drop_messages: bool) -> Result<Value> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::meta::{Condition, Conditions, Meta};
-use super::view::plain_view;
+use super::view::view;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -13,7 +13,7 @@ pub struct Batch {
     pub spec: Spec,
     status: Status,
 }
-plain_view!(Batch);
+view!(Batch);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]

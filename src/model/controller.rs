@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::kind::Kind;
 use super::meta::{Conditions, Meta};
-use super::view::View;
+use super::view::view;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -106,22 +106,14 @@ pub struct Derived {
     pub version: Option<String>,
 }
 
+view!(Deployment, derive_facts);
+
 impl Deployment {
     pub fn is_up(&self) -> bool {
         self.status.ready_replicas > 0 || self.status.available_replicas > 0
     }
-}
 
-impl View for Deployment {
-    fn meta(&self) -> &Meta {
-        &self.meta
-    }
-
-    fn meta_mut(&mut self) -> &mut Meta {
-        &mut self.meta
-    }
-
-    fn narrow(&mut self) {
+    fn derive_facts(&mut self) {
         let containers = std::mem::take(&mut self.spec.template.spec.containers);
         let images: Vec<_> = containers.iter().map(|container| name_and_tag(&container.image)).collect();
         let by_image = images.iter().find_map(|(name, tag)| {

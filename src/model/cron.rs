@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::job::{Fate, Job, Stage};
 use super::meta::Meta;
 use super::pod::Pod;
-use super::view::plain_view;
+use super::view::view;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -16,7 +16,7 @@ pub struct CronWorkflow {
     spec: Spec,
     status: Status,
 }
-plain_view!(CronWorkflow);
+view!(CronWorkflow);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]

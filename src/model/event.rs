@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::meta::Meta;
-use super::view::plain_view;
+use super::view::view;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -19,7 +19,7 @@ pub struct Event {
     last_timestamp: Option<Timestamp>,
     event_time: Option<Timestamp>,
 }
-plain_view!(Event);
+view!(Event);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]

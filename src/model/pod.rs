@@ -1,15 +1,13 @@
-//! Pods, and the GPUs that they hold.
-
-use std::collections::BTreeMap;
+//! Pods.
 
 use compact_str::CompactString;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use super::gpus::{self, Container};
 use super::keys;
 use super::meta::{Conditions, Meta};
-use super::view::View;
+use super::view::view;
 use super::workflow::node_id;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -37,20 +35,6 @@ pub struct PodSpec {
 #[serde(default)]
 struct Derived {
     gpus: u32,
-}
-
-#[derive(Clone, Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-struct Container {
-    resources: Resources,
-    restart_policy: CompactString,
-}
-
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-struct Resources {
-    limits: BTreeMap<CompactString, Value>,
-    requests: BTreeMap<CompactString, Value>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -101,19 +85,13 @@ pub struct Terminated {
     pub finished_at: Option<Timestamp>,
 }
 
-impl View for Pod {
-    fn meta(&self) -> &Meta {
-        &self.meta
-    }
+view!(Pod, derive_facts);
 
-    fn meta_mut(&mut self) -> &mut Meta {
-        &mut self.meta
-    }
-
-    fn narrow(&mut self) {
+impl Pod {
+    fn derive_facts(&mut self) {
         let (containers, inits) =
             (std::mem::take(&mut self.spec.containers), std::mem::take(&mut self.spec.init_containers));
-        self.derived.gpus = self.derived.gpus.max(requested_gpus(&containers, &inits));
+        self.derived.gpus = self.derived.gpus.max(gpus::requested(&containers, &inits));
         let meta = &mut self.meta;
         if let (None, Some(name)) = (meta.annotations.get(keys::NODE_ID), meta.annotations.get(keys::NODE_NAME)) {
             let owner = meta.controller().map(|owner| owner.name.as_str());
@@ -129,9 +107,7 @@ impl View for Pod {
         status.container_statuses.shrink_to_fit();
         status.init_container_statuses.shrink_to_fit();
     }
-}
 
-impl Pod {
     /// A pod whose spec or status cannot be read: it exists, in no phase that we know.
     pub fn with_only(meta: Meta) -> Self {
         Self { meta, ..Self::default() }
@@ -234,71 +210,5 @@ impl Held {
     pub fn by<'a>(pods: impl IntoIterator<Item = &'a Pod>) -> Self {
         let unfinished = pods.into_iter().filter(|pod| pod.is_unfinished());
         unfinished.fold(Self::default(), |held, pod| Self { pods: held.pods + 1, gpus: held.gpus + pod.gpus_held() })
-    }
-}
-
-/// As the scheduler counts: init containers run one at a time, but sidecars stay.
-fn requested_gpus(containers: &[Container], inits: &[Container]) -> u32 {
-    let sidecars = inits.iter().filter(|init| init.restart_policy == "Always");
-    let together = containers.iter().chain(sidecars).map(Container::gpus).fold(0, u32::saturating_add);
-    inits.iter().map(Container::gpus).fold(together, u32::max)
-}
-
-impl Container {
-    fn gpus(&self) -> u32 {
-        let Resources { limits, requests } = &self.resources;
-        let asked = limits.iter().chain(requests.iter().filter(|(name, _)| !limits.contains_key(*name)));
-        let amounts = asked.filter(|(name, _)| counts_gpus(name)).filter_map(|(_, amount)| match amount {
-            Value::String(text) => text.parse().ok(),
-            number => number.as_f64(),
-        });
-        amounts.sum::<f64>() as u32
-    }
-}
-
-/// Whether a resource counts devices or slices, and not their memory or cores.
-fn counts_gpus(resource: &str) -> bool {
-    match resource.split_once('/') {
-        Some(("gpu.intel.com", name)) => matches!(name, "i915" | "xe"),
-        Some((_, name)) => {
-            matches!(name, "gpu" | "vgpu" | "pgpu" | "nvidia-gpu" | "gpu-count" | "vgpu-number" | "gaudi")
-                || name.starts_with("mig-")
-                || name.starts_with("gpu.shared")
-        }
-        None => false,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    fn gpus(spec: Value, phase: &str) -> u64 {
-        let mut pod: Pod = serde_json::from_value(json!({"spec": spec, "status": {"phase": phase}})).unwrap();
-        pod.narrow();
-        pod.gpus_held()
-    }
-
-    #[test]
-    fn gpus_of_any_vendor_count_but_their_memory_does_not() {
-        let limits = json!({"amd.com/gpu": 1, "nvidia.com/mig-1g.5gb": "2", "gpu.intel.com/i915": "4", "nvidia.com/gpumem": "3000", "cpu": 9});
-        let spec = json!({"containers": [{"resources": {"limits": limits, "requests": {"amd.com/gpu": 1}}}]});
-        assert_eq!(gpus(spec, "Running"), 7);
-    }
-
-    #[test]
-    fn an_init_container_shares_its_gpus_and_a_sidecar_adds_its_own() {
-        let with = |count: u32, policy: &str| json!({"restartPolicy": policy, "resources": {"limits": {"nvidia.com/gpu": count}}});
-        assert_eq!(gpus(json!({"containers": [with(2, "")], "initContainers": [with(2, "")]}), "Running"), 2);
-        assert_eq!(gpus(json!({"containers": [with(2, "")], "initContainers": [with(1, "Always")]}), "Running"), 3);
-    }
-
-    #[test]
-    fn only_a_placed_unfinished_pod_holds_gpus() {
-        let spec =
-            |node: &str| json!({"nodeName": node, "containers": [{"resources": {"limits": {"nvidia.com/gpu": "8"}}}]});
-        assert_eq!([gpus(spec(""), "Pending"), gpus(spec("a"), "Pending"), gpus(spec("a"), "Failed")], [0, 8, 0]);
     }
 }

@@ -10,7 +10,7 @@ use super::job::{Fate, Job, Stage};
 use super::kind::Kind;
 use super::meta::{Condition, Conditions, Meta};
 use super::pod::Pod;
-use super::view::View;
+use super::view::view;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -78,24 +78,16 @@ pub struct Derived {
     pub elastic: bool,
 }
 
-impl View for ReplicaJob {
-    fn meta(&self) -> &Meta {
-        &self.meta
-    }
+view!(ReplicaJob, derive_facts);
 
-    fn meta_mut(&mut self) -> &mut Meta {
-        &mut self.meta
-    }
-
-    fn narrow(&mut self) {
+impl ReplicaJob {
+    fn derive_facts(&mut self) {
         for template in self.spec.mpi_replica_specs.values_mut().filter_map(|role| role.template.take()) {
             self.derived.elastic |=
                 ["discover_hosts.sh", "--host-discovery-script"].iter().any(|mark| template.get().contains(mark));
         }
     }
-}
 
-impl ReplicaJob {
     /// Whether mpi-operator runs it. The others belong to training-operator v1.
     pub fn is_mpi_v2(&self) -> bool {
         self.meta.kind == Kind::MpiJob && self.meta.version == "v2beta1"

@@ -1,6 +1,6 @@
 //! Everything that was read, from files or a cluster. Nothing after this point knows which.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,7 @@ use super::meta::{Meta, Origin};
 use super::pod::Pod;
 use super::replica_job::ReplicaJob;
 use super::selection::JobId;
+use super::store::{Key, Store};
 use super::train_job::{Runtime, TrainJob};
 use super::view::{Bare, View, decode};
 use super::workflow::Workflow;
@@ -185,68 +186,5 @@ impl Snapshot {
     pub fn batch_above(&self, object: &Meta) -> Option<&Batch> {
         let owner = object.controller()?;
         self.batches.named(owner.kind()?, &object.namespace, &owner.name).find(|batch| owner.is(&batch.meta))
-    }
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key {
-    kind: Kind,
-    pub namespace: String,
-    pub name: String,
-    identity: Identity,
-}
-
-/// The uid or, for a manifest that has none, its place in the input.
-type Identity = (String, Option<Origin>);
-
-fn identity_of(meta: &Meta) -> Identity {
-    (meta.uid.clone(), meta.origin.filter(|_| meta.uid.is_empty()))
-}
-
-impl Key {
-    fn new(kind: Kind, namespace: &str, name: &str, identity: Identity) -> Self {
-        let namespace = if kind.is_namespaced() { namespace } else { "" };
-        Self { kind, namespace: namespace.to_owned(), name: name.to_owned(), identity }
-    }
-}
-
-/// Objects in a stable order: by kind, namespace and name.
-#[derive(Clone)]
-pub struct Store<T>(BTreeMap<Key, Box<T>>);
-
-impl<T> Default for Store<T> {
-    fn default() -> Self {
-        Self(BTreeMap::new())
-    }
-}
-
-impl<T> Store<T> {
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.0.values().map(|view| &**view)
-    }
-
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.0.values_mut().map(|view| &mut **view)
-    }
-
-    pub fn retain(&mut self, keep: impl Fn(&T) -> bool) {
-        self.0.retain(|_, view| keep(view));
-    }
-
-    pub fn named<'a>(&'a self, kind: Kind, namespace: &str, name: &str) -> impl Iterator<Item = &'a T> + use<'a, T> {
-        let first = Key::new(kind, namespace, name, Identity::default());
-        let same_name = self.0.range(first.clone()..).take_while(move |(key, _)| {
-            (key.kind, &key.namespace, &key.name) == (first.kind, &first.namespace, &first.name)
-        });
-        same_name.map(|(_, view)| &**view)
-    }
-}
-
-impl<T: View> Store<T> {
-    fn put(&mut self, view: T) -> Key {
-        let meta = view.meta();
-        let key = Key::new(meta.kind, &meta.namespace, &meta.name, identity_of(meta));
-        self.0.insert(key.clone(), Box::new(view));
-        key
     }
 }

@@ -10,7 +10,7 @@ use super::kind::Kind;
 use super::meta::{Condition, Conditions, Meta};
 use super::pod::Pod;
 use super::reserved::framework_that_owns;
-use super::view::View;
+use super::view::view;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -69,16 +69,10 @@ impl RuntimeRef {
     }
 }
 
-impl View for TrainJob {
-    fn meta(&self) -> &Meta {
-        &self.meta
-    }
+view!(TrainJob, derive_facts);
 
-    fn meta_mut(&mut self) -> &mut Meta {
-        &mut self.meta
-    }
-
-    fn narrow(&mut self) {
+impl TrainJob {
+    fn derive_facts(&mut self) {
         let own = self.spec.trainer.env.iter_mut().filter(|variable| framework_that_owns(&variable.name).is_none());
         own.for_each(|variable| variable.name.clear());
     }
@@ -136,22 +130,14 @@ struct RuntimeFacts {
     policies: Vec<String>,
 }
 
-impl View for Runtime {
-    fn meta(&self) -> &Meta {
-        &self.meta
-    }
+view!(Runtime, derive_facts);
 
-    fn meta_mut(&mut self) -> &mut Meta {
-        &mut self.meta
-    }
-
-    fn narrow(&mut self) {
+impl Runtime {
+    fn derive_facts(&mut self) {
         let policies = std::mem::take(&mut self.spec.ml_policy).into_iter();
         self.derived.policies.extend(policies.filter_map(|(key, policy)| policy.map(|_| key)));
     }
-}
 
-impl Runtime {
     pub fn has_policy(&self, key: &str) -> bool {
         self.derived.policies.iter().any(|policy| policy == key)
     }

@@ -14,9 +14,9 @@ pub trait View: Serialize {
     fn narrow(&mut self) {}
 }
 
-/// Implements [`View`] for types that have nothing to derive.
-macro_rules! plain_view {
-    ($($view:ty),+) => {$(
+/// Implements [`View`] for a type with a `meta` field, and with the method that derives its facts, if it has one.
+macro_rules! view {
+    ($view:ty $(, $derive:ident)?) => {
         impl $crate::model::view::View for $view {
             fn meta(&self) -> &$crate::model::meta::Meta {
                 &self.meta
@@ -25,10 +25,14 @@ macro_rules! plain_view {
             fn meta_mut(&mut self) -> &mut $crate::model::meta::Meta {
                 &mut self.meta
             }
+
+            $(fn narrow(&mut self) {
+                self.$derive();
+            })?
         }
-    )+};
+    };
 }
-pub(super) use plain_view;
+pub(super) use view;
 
 /// An object of which only the metadata matters, or could be read.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -37,7 +41,7 @@ pub struct Bare {
     #[serde(rename = "metadata")]
     pub meta: Meta,
 }
-plain_view!(Bare);
+view!(Bare);
 
 /// Reads a view as Go would, where `null` is the same as an absent field.
 pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T, String> {

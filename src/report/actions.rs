@@ -1,6 +1,7 @@
 //! A plan, or what came of it, for people.
 
 use super::entry::BOLD;
+use crate::model::remedy::Verb;
 use crate::model::text::{count, printable, some_of};
 use crate::plan::{Action, Outcome};
 
@@ -18,7 +19,12 @@ pub fn render(actions: &[Action], wide: bool) -> String {
             let Action { outcome, verb, target, rule, reason, evicts, .. } = &group[0];
             let others = if group.len() > 1 { format!(" and {} more", group.len() - 1) } else { String::new() };
             let (kind, name) = (&target.object.kind, &target.object.name);
-            text += &line(2, &format!("{outcome:7} {verb:6} {kind}/{name}{others} [{rule}]: {reason}"));
+            let head = format!("{outcome:7} {verb:6} {kind}/{name}{others} [{rule}]");
+            text += &if *verb == Verb::Patch {
+                line(2, &head) + &line(10, reason)
+            } else {
+                line(2, &format!("{head}: {reason}"))
+            };
             if !evicts.is_empty() && *outcome != Outcome::Skipped {
                 let names =
                     some_of(evicts.iter().map(|pod| &pod.object.name), if wide { usize::MAX } else { MOST_NAMES });

@@ -20,12 +20,22 @@ use std::io::{ErrorKind, Write};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::cli::Format;
 use crate::model::finding::{Finding, Severity};
 use crate::model::overview::Overview;
 use crate::model::suggest::Suggest;
 use crate::model::text::printable;
 use crate::plan::Action;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Table,
+    Wide,
+    Json,
+    Yaml,
+    Sarif,
+    Github,
+    Prometheus,
+}
 
 #[derive(Serialize)]
 pub struct Report {

@@ -7,13 +7,13 @@ mod live;
 use anyhow::{Result, ensure};
 
 use super::Exit;
+use crate::cli::GlobalArgs;
 use crate::cli::lint::LintArgs;
-use crate::cli::{Format, GlobalArgs};
 use crate::config::Config;
 use crate::manifest::{self, Error};
 use crate::model::finding::Finding;
 use crate::model::text::count;
-use crate::report::{self, Report};
+use crate::report::{self, Format, Report};
 use crate::rules::lint::engine::{self, File, Outcome};
 use crate::rules::lint::fields::Schema;
 use crate::rules::lint::settings::Settings;

@@ -24,7 +24,7 @@ use super::job::{Fate, Job, Stage};
 use super::keys;
 use super::meta::{Conditions, Meta};
 use super::pod::Pod;
-use super::view::plain_view;
+use super::view::view;
 
 #[derive(Clone, Default)]
 pub struct Workflow {
@@ -48,7 +48,7 @@ pub struct Workflow {
     pub compressed_size: Option<usize>,
     pub unresolved: Vec<Unresolved>,
 }
-plain_view!(Workflow);
+view!(Workflow);
 
 const DEFAULT_TERMINATION_SECONDS: u32 = 30;
 /// Argo cuts what precedes the hash in a pod's name to this many bytes.

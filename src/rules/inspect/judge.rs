@@ -14,7 +14,8 @@ use crate::model::meta::{Meta, Origin};
 use crate::model::pod::Pod;
 use crate::model::remedy::{Target, Write};
 use crate::model::selection::{JobId, Selection};
-use crate::model::snapshot::{Snapshot, Store};
+use crate::model::snapshot::Snapshot;
+use crate::model::store::Store;
 
 pub struct Judgement {
     /// The worst first.

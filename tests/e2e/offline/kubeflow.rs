@@ -209,6 +209,8 @@ fn suspension_is_stuck_only_where_the_two_disagree() {
     let (job, suspend) = (train_job("j"), || json!({"spec": {"suspend": true}}));
     dump([job_set(&job).with(suspend()), job.clone()]).gives(&["error train-suspend-stuck"]);
     dump([job_set(&job), job.clone().with(suspend())]).gives(&["error train-suspend-stuck"]);
+    let just_resumed = job_set(&job).with(json!({"metadata": {"managedFields": [{"time": minutes_ago(0)}]}}));
+    dump([just_resumed, job.clone().with(suspend())]).is_quiet();
     dump([job_set(&job).with(suspend()), job.with(suspend())]).is_quiet();
 }
 

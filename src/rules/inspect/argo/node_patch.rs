@@ -109,7 +109,7 @@ pub fn unblocking(workflow: &Workflow, ended: impl Fn(&Node) -> bool) -> (&'stat
         |node: &Node| node.kind == NodeType::Container && workflow.nodes.boundary(node).is_some_and(&ended);
     let mut open = workflow.nodes.iter().filter(|node| !node.is_fulfilled() && !node.kind.is_parent());
     if !workflow.suspend && open.all(|node| ended(node) || goes_with_its_pod(node)) {
-        ("the workflow will finish, after any tasks that have yet to start", Sequel::WorkflowEnds)
+        ("the workflow will finish, after any tasks yet to start", Sequel::WorkflowEnds)
     } else {
         ("the workflow will finish once its other tasks do", Sequel::Nothing)
     }

@@ -58,9 +58,8 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         return Some(diagnosis.severity_if(true, Severity::Warning).advice(advice));
     }
     let names = some_of(groups.iter().map(|group| group.display_name()), 3);
-    let reason = format!(
-        "ends TaskGroup {names} as its members ended; the workflow will finish, after any tasks that have yet to start"
-    );
+    let reason =
+        format!("ends TaskGroup {names} as its members ended; the workflow will finish, after any tasks yet to start");
     let patch =
         groups.iter().fold(Write::patch(&workflow.meta, reason).expecting(Sequel::WorkflowEnds), |patch, group| {
             let phase = nodes.children(group).map(|member| member.phase).filter(|phase| phase.is_failure()).last();

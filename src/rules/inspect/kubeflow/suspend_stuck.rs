@@ -19,7 +19,8 @@ Read the job's events and the controller's log for the refusal.",
 fn check(context: &Context, job: &TrainJob) -> Option<Diagnosis> {
     let meta = &job.meta;
     let job_set = context.snapshot.batch_of(meta, Kind::JobSet, &meta.name)?;
-    let since = job.stage().since.max(meta.last_written());
+    // The JobSet is read after the job, so it may already show a change that the job does not.
+    let since = job.stage().since.max(meta.last_written()).max(job_set.meta.last_written());
     if job_set.spec.suspend == job.spec.suspend
         || job.stage().finished
         || job_set.ending().is_some()
