@@ -9,6 +9,7 @@ mod reap;
 mod table;
 
 #[path = "../../tests/e2e/support/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 mod support;
 
 use std::time::Instant;

@@ -88,7 +88,7 @@ async fn pods_going(cluster: &Cluster, job: &JobId, patches: &[&Action]) -> Resu
         .filter(|pod| find(&pod.uid).is_some_and(|pod| !pod.meta.is_terminating()));
     let left = evicted.count() + patches.iter().filter(|patch| find(&patch.target.uid).is_some()).count();
     let state = match left {
-        0 => "has lost the pods that were to go".to_owned(),
+        0 => "has moved: the pods are gone or terminating".to_owned(),
         left => format!("has not moved: {left} of the pods that were to go remain; is its controller up?"),
     };
     Ok(Sighting { arrived: left == 0, moved: left == 0, state })

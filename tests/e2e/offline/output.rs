@@ -14,7 +14,7 @@ use crate::support::{command, run, scratch_dir};
 fn the_readme_shows_what_its_first_command_prints() {
     let readme = include_str!("../../../README.md");
     let first = readme.lines().find_map(|line| line.strip_prefix("cargo run -- ")).unwrap();
-    let printed = run(&first.split_whitespace().collect::<Vec<_>>()).exits(1).stdout;
+    let printed = run(&first.split_whitespace().collect::<Vec<_>>()).exits(0).stdout;
     assert!(readme.contains(&printed), "the README is out of date:\n{printed}");
     says(&printed.into(), &["mpi-evicted-unfinished", "reserved-env", "argo-superseded-attempt"]);
 }

@@ -27,12 +27,6 @@ fn unique(prefix: &str) -> String {
     format!("{prefix}-{}", NEXT.fetch_add(1, Ordering::Relaxed))
 }
 
-/// The entry of `metadata.ownerReferences` that makes `owner` the controller.
-pub fn owner_reference(owner: &Value) -> Value {
-    let (name, uid) = (&owner["metadata"]["name"], &owner["metadata"]["uid"]);
-    json!({"apiVersion": owner["apiVersion"], "kind": owner["kind"], "name": name, "uid": uid, "controller": true})
-}
-
 impl Cluster {
     /// A fresh namespace on the shared control plane. `None` means that the test was reported as skipped.
     pub fn shared() -> Option<Self> {
@@ -121,11 +115,6 @@ impl Cluster {
     #[track_caller]
     pub fn names(&self, kind: &str) -> Vec<String> {
         self.list(kind).iter().map(|object| object["metadata"]["name"].as_str().unwrap().to_owned()).collect()
-    }
-
-    #[track_caller]
-    pub fn resource_version(&self, kind: &str, name: &str) -> String {
-        self.get(kind, name)["metadata"]["resourceVersion"].as_str().unwrap().to_owned()
     }
 
     /// Applies a merge patch to the main resource.

@@ -1,7 +1,5 @@
 //! What the tests share: the real binary, a real control plane, and a proxy that injects faults between the two.
 
-#![allow(dead_code, unused_imports)]
-
 mod api;
 mod binary;
 mod cluster;
@@ -15,7 +13,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 pub use binary::{Run, command, run, run_with_stdin};
-pub use cluster::{Cluster, owner_reference};
+pub use cluster::Cluster;
 pub use control_plane::{ControlPlane, asset};
 pub use crds::Crds;
 pub use process::{Process, free_port, scratch_dir};

@@ -80,13 +80,6 @@ impl Response {
         self
     }
 
-    pub fn edit_json(mut self, edit: impl FnOnce(&mut Value)) -> Self {
-        let mut body = self.json();
-        edit(&mut body);
-        self.body = body.to_string().into();
-        self
-    }
-
     pub fn json(&self) -> Value {
         serde_json::from_slice(&self.body).expect("the answer's body is JSON")
     }
