@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Map, Value, json};
 
-use crate::support::{Cluster, Crds, ago, eventually, owner_reference};
+use crate::support::{Cluster, Crds, ago, eventually};
 
 const WRITERS: usize = 8;
 
@@ -116,4 +116,10 @@ pub fn task_pod(workflow: &Value, task: usize) -> Value {
 pub fn unrelated_pod(number: usize) -> Value {
     let metadata = json!({"name": format!("web-{number}"), "labels": {"app": "web"}});
     json!({"kind": "Pod", "metadata": metadata, "spec": {"containers": [container("web")]}})
+}
+
+/// The entry of `metadata.ownerReferences` that makes `owner` the controller.
+pub fn owner_reference(owner: &Value) -> Value {
+    let (name, uid) = (&owner["metadata"]["name"], &owner["metadata"]["uid"]);
+    json!({"apiVersion": owner["apiVersion"], "kind": owner["kind"], "name": name, "uid": uid, "controller": true})
 }

@@ -3,8 +3,9 @@
 use serde_json::json;
 
 use crate::measure::{Programs, Trial};
+use crate::objects::owner_reference;
 use crate::objects::{control_plane, fill, running_pod};
-use crate::support::{Cluster, ago, owner_reference};
+use crate::support::{Cluster, ago};
 use crate::table::{Ratio, row};
 
 const JOBS: usize = 20;
