@@ -6,7 +6,7 @@ use indicatif::ProgressBar;
 use jiff::Timestamp;
 
 use super::Writer;
-use crate::cluster::{Depth, gather};
+use crate::cluster::{Cluster, Depth, gather};
 use crate::model::label_selector::LabelSelector;
 use crate::model::remedy::Absence;
 use crate::model::selection::{JobId, Selection};
@@ -51,11 +51,7 @@ impl<'a> JobRun<'a> {
     }
 
     pub async fn read(&self) -> Result<Snapshot> {
-        let snapshot = gather(self.writer.cluster, &self.selection, Depth::Recheck, &ProgressBar::hidden()).await?;
-        match snapshot.coverage.gaps.iter().find(|gap| gap.essential) {
-            Some(gap) => bail!("{}", gap.message),
-            None => Ok(snapshot),
-        }
+        read_whole(self.writer.cluster, &self.selection).await
     }
 
     /// What would be planned now.
@@ -78,6 +74,15 @@ impl<'a> JobRun<'a> {
             anyhow::Ok(found.filter(|(_, json)| is_it(json)).map(|_| absence))
         });
         Ok(checks.buffered(GETS_AT_ONCE).try_collect::<Vec<_>>().await?.into_iter().flatten().collect())
+    }
+}
+
+/// A failed read of the job or its pods is an error here, and not a gap.
+pub(super) async fn read_whole(cluster: &Cluster, selection: &Selection) -> Result<Snapshot> {
+    let snapshot = gather(cluster, selection, Depth::Recheck, &ProgressBar::hidden()).await?;
+    match snapshot.coverage.gaps.iter().find(|gap| gap.essential) {
+        Some(gap) => bail!("{}", gap.message),
+        None => Ok(snapshot),
     }
 }
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 
 use super::Writer;
-use crate::cluster::{Cluster, Depth, gather};
+use super::recheck::read_whole;
+use crate::cluster::Cluster;
 use crate::model::document::Document;
 use crate::model::kind::Kind;
 use crate::model::remedy::Sequel;
@@ -77,10 +77,7 @@ async fn look(cluster: &Cluster, job: &JobId, patches: &[&Action]) -> Result<Sig
 }
 
 async fn pods_going(cluster: &Cluster, job: &JobId, patches: &[&Action]) -> Result<Sighting> {
-    let snapshot = gather(cluster, &Selection::only(job), Depth::Recheck, &ProgressBar::hidden()).await?;
-    if let Some(gap) = snapshot.coverage.gaps.iter().find(|gap| gap.essential) {
-        anyhow::bail!("{}", gap.message);
-    }
+    let snapshot = read_whole(cluster, &Selection::only(job)).await?;
     let find = |uid: &str| snapshot.pods.iter().find(|pod| pod.meta.uid == uid);
     let evicted = patches
         .iter()

@@ -1,5 +1,6 @@
 //! From a command line to the jobs that it selects, read from files or a cluster.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -93,14 +94,8 @@ fn failures(snapshot: &Snapshot, selection: &Selection) -> Vec<String> {
     let gaps = snapshot.coverage.gaps.iter().filter(|gap| gap.essential);
     let mut failures: Vec<String> = gaps.map(|gap| gap.message.clone()).collect();
     failures.dedup();
-    let ownership = Ownership::of(snapshot);
-    let jobs = snapshot
-        .jobs()
-        .map(|job| job.meta())
-        .chain(snapshot.merely_present.iter().map(|stub| &stub.meta))
-        .map(JobId::of);
-    // A job that is gone can still be named, for the sake of its orphans.
-    let known: HashSet<JobId> = jobs.chain(snapshot.pods.iter().filter_map(|pod| ownership.claimed_job(pod))).collect();
+    // Only a run that names a job needs this, and it goes through every pod.
+    let known = LazyCell::new(|| named_jobs(snapshot));
     let namespace = selection.namespace.as_deref().unwrap_or_default();
     for (kind, name) in selection.wanted.iter().filter_map(|wanted| Some((wanted.kind, wanted.name.as_ref()?))) {
         let found = known.iter().any(|job| job.kind == kind && job.name == *name && selection.fits(job));
@@ -110,4 +105,15 @@ fn failures(snapshot: &Snapshot, selection: &Selection) -> Vec<String> {
         }
     }
     failures
+}
+
+fn named_jobs(snapshot: &Snapshot) -> HashSet<JobId> {
+    let ownership = Ownership::of(snapshot);
+    let jobs = snapshot
+        .jobs()
+        .map(|job| job.meta())
+        .chain(snapshot.merely_present.iter().map(|stub| &stub.meta))
+        .map(JobId::of);
+    // A job that is gone can still be named, for the sake of its orphans.
+    jobs.chain(snapshot.pods.iter().filter_map(|pod| ownership.claimed_job(pod))).collect()
 }

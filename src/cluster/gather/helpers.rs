@@ -74,9 +74,7 @@ impl Reader<'_> {
             let ownership = Ownership::of(&seen);
             let is_doubtful = |workflow: &&Workflow| {
                 let lacks_live_pod = |id: &str| ownership.pod_with_id(workflow, id).is_none_or(|pod| pod.is_finished());
-                let awaited = workflow.nodes.iter().filter(|node| node.result_unsynced).map(|node| &*node.id);
-                let mut awaited = awaited.chain(workflow.incomplete_results.iter().map(String::as_str));
-                awaited.any(lacks_live_pod) || ownership.has_lost_pod(workflow)
+                workflow.awaited_results().any(lacks_live_pod) || ownership.has_lost_pod(workflow)
             };
             let in_progress =
                 seen.workflows.iter().filter(|workflow| workflow.is_in_progress() && seen.has_pods_of(&workflow.meta));

@@ -9,7 +9,6 @@ mod templates;
 mod wire;
 
 use std::collections::BTreeSet;
-use std::hash::Hasher;
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -59,28 +58,9 @@ pub fn node_id(workflow: &str, node_name: &str) -> String {
     if node_name == workflow {
         return workflow.to_owned();
     }
-    let mut hasher = Fnv32::default();
-    hasher.write(node_name.as_bytes());
-    format!("{workflow}-{}", hasher.finish())
-}
-
-/// FNV-1a in 32 bits, which the `fnv` crate lacks.
-struct Fnv32(u32);
-
-impl Default for Fnv32 {
-    fn default() -> Self {
-        Self(0x811c_9dc5)
-    }
-}
-
-impl Hasher for Fnv32 {
-    fn finish(&self) -> u64 {
-        self.0.into()
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193));
-    }
+    // FNV-1a in 32 bits, which the `fnv` crate lacks.
+    let hash = node_name.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    format!("{workflow}-{hash}")
 }
 
 impl Workflow {
@@ -130,13 +110,18 @@ impl Workflow {
         node.result_unsynced || self.incomplete_results.contains(&*node.id)
     }
 
-    pub fn awaits_any_result(&self) -> bool {
-        !self.incomplete_results.is_empty() || self.nodes.iter().any(|node| node.result_unsynced)
+    /// The ids whose task results are marked incomplete, on the node or in the map. One may come twice.
+    pub fn awaited_results(&self) -> impl Iterator<Item = &str> {
+        let on_nodes = self.nodes.iter().filter(|node| node.result_unsynced).map(|node| &*node.id);
+        on_nodes.chain(self.incomplete_results.iter().map(String::as_str))
     }
 
     /// Whether only parents are unfinished: nothing runs, and nothing waits for a person, a lock or a timer.
     pub fn is_idle(&self) -> bool {
-        self.phase == "Running" && !self.suspend && !self.awaits_any_result() && self.nodes.only_parents_are_open()
+        self.phase == "Running"
+            && !self.suspend
+            && self.awaited_results().next().is_none()
+            && self.nodes.only_parents_are_open()
     }
 
     /// The last time that a node started or ended, or that anybody wrote to the workflow.

@@ -65,8 +65,8 @@ fn as_holder(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
 }
 
 fn has_live_holder(context: &Context, lock: &Lock) -> bool {
-    let unfinished = context.snapshot.workflows.iter().filter(|workflow| !workflow.is_finished());
-    unfinished.into_iter().any(|workflow| {
+    let mut unfinished = context.snapshot.workflows.iter().filter(|workflow| !workflow.is_finished());
+    unfinished.any(|workflow| {
         let holders = workflow.locks.holding().filter(|held| held.name() == lock.name()).flat_map(Lock::holders);
         // A short key does not say which namespace it is from, but this workflow's own entry does.
         holders

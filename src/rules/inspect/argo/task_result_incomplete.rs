@@ -60,8 +60,7 @@ impl Awaited<'_> {
 
 /// The incomplete results whose pods have ended or gone.
 pub(super) fn awaited<'a>(context: &Context<'a>, workflow: &'a Workflow) -> Vec<Awaited<'a>> {
-    let on_nodes = workflow.nodes.iter().filter(|node| node.result_unsynced).map(|node| &*node.id);
-    let ids: BTreeSet<&str> = on_nodes.chain(workflow.incomplete_results.iter().map(String::as_str)).collect();
+    let ids: BTreeSet<&str> = workflow.awaited_results().collect();
     let last_activity = std::cell::LazyCell::new(|| workflow.last_activity());
     let dead = |id: &'a str| {
         let node = workflow.nodes.get(id);
