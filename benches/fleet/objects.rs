@@ -9,7 +9,7 @@ use crate::support::{Cluster, Crds, ago, eventually};
 const WRITERS: usize = 8;
 
 pub fn control_plane() -> Cluster {
-    let cluster = Cluster::private(Crds::All).expect("this section needs kube-apiserver and etcd");
+    let cluster = Cluster::private(Crds::All);
     // As in Argo's own CRD. Otherwise managedFields would list every node, and double each workflow's size.
     let atomic =
         json!({"type": "object", "x-kubernetes-map-type": "atomic", "x-kubernetes-preserve-unknown-fields": true});

@@ -10,7 +10,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Cluster, Process, Run, skipped};
+use crate::support::{Cluster, Process, Run};
 
 /// A real controller that a test can stop and start. Its log is printed if the test fails.
 struct Controller {
@@ -20,13 +20,10 @@ struct Controller {
 }
 
 impl Controller {
-    /// The program in `variable`, or `None` once the test has been reported as skipped.
-    fn program(variable: &str) -> Option<std::path::PathBuf> {
+    /// The program whose path is in `variable`.
+    fn program(variable: &str) -> std::path::PathBuf {
         let path = std::env::var_os(variable).filter(|path| !path.is_empty());
-        if path.is_none() {
-            skipped(&format!("{variable} is not set; see docs/proof.md"));
-        }
-        path.map(|path| std::path::absolute(path).unwrap())
+        std::path::absolute(path.unwrap_or_else(|| panic!("{variable} is not set; see docs/proof.md"))).unwrap()
     }
 
     /// It inherits no variable, so it finds no cloud credentials, no telemetry endpoint and no other cluster.

@@ -19,11 +19,11 @@ struct Mpi {
 }
 
 impl Mpi {
-    fn start() -> Option<Self> {
-        let operator = Controller::program("JOBDOCTOR_MPI_OPERATOR")?;
-        let manager = Controller::program("JOBDOCTOR_KUBE_CONTROLLER_MANAGER")?;
+    fn start() -> Self {
+        let operator = Controller::program("JOBDOCTOR_MPI_OPERATOR");
+        let manager = Controller::program("JOBDOCTOR_KUBE_CONTROLLER_MANAGER");
         // The Job controller acts on every namespace, so it must not meet other tests' Jobs.
-        let cluster = Cluster::private(Crds::All)?;
+        let cluster = Cluster::private(Crds::All);
 
         let mut job_controller = Controller::new(&manager, &cluster);
         job_controller.command.args(["--controllers=job", "--leader-elect=false", "--secure-port=0", "--kubeconfig"]);
@@ -33,7 +33,7 @@ impl Mpi {
         let mut operator = Controller::new(&operator, &cluster);
         operator.command.args(["--lock-namespace", &cluster.namespace, "--monitoring-port=0", "--kube-api-qps=100"]);
         operator.start();
-        Some(Self { operator, _job_controller: job_controller, cluster, starts_launchers: true })
+        Self { operator, _job_controller: job_controller, cluster, starts_launchers: true }
     }
 
     fn restart_operator(&mut self) {
@@ -134,8 +134,9 @@ fn is_launcher(pod: &Value) -> bool {
 }
 
 #[test]
+#[ignore = "needs the real controller; see docs/proof.md"]
 fn an_evicted_job_keeps_its_workers_until_it_is_repaired() {
-    let Some(mpi) = Mpi::start() else { return };
+    let mpi = Mpi::start();
     mpi.lose_a_worker_to_eviction(json!({"cleanPodPolicy": "Running"}));
     mpi.settle();
     assert_eq!(mpi.running_workers("bert"), WORKERS - 1);
@@ -160,8 +161,9 @@ fn an_evicted_job_keeps_its_workers_until_it_is_repaired() {
 }
 
 #[test]
+#[ignore = "needs the real controller; see docs/proof.md"]
 fn repair_waits_for_the_operator_to_remove_the_workers() {
-    let Some(mut mpi) = Mpi::start() else { return };
+    let mut mpi = Mpi::start();
     mpi.starts_launchers = false;
     mpi.lose_a_worker_to_eviction(json!({"cleanPodPolicy": "All"}));
 
@@ -171,8 +173,9 @@ fn repair_waits_for_the_operator_to_remove_the_workers() {
 }
 
 #[test]
+#[ignore = "needs the real controller; see docs/proof.md"]
 fn workers_reaped_under_a_live_operator_do_not_come_back() {
-    let Some(mut mpi) = Mpi::start() else { return };
+    let mut mpi = Mpi::start();
     mpi.starts_launchers = false;
     mpi.lose_a_worker_to_eviction(json!({"cleanPodPolicy": "Running"}));
 
@@ -181,8 +184,9 @@ fn workers_reaped_under_a_live_operator_do_not_come_back() {
 }
 
 #[test]
+#[ignore = "needs the real controller; see docs/proof.md"]
 fn workers_that_a_stopped_operator_leaked_do_not_come_back() {
-    let Some(mut mpi) = Mpi::start() else { return };
+    let mut mpi = Mpi::start();
     mpi.starts_launchers = false;
     mpi.lose_a_worker_to_eviction(json!({"cleanPodPolicy": "Running"}));
     mpi.operator.stop();
@@ -197,8 +201,9 @@ fn workers_that_a_stopped_operator_leaked_do_not_come_back() {
 }
 
 #[test]
+#[ignore = "needs the real controller; see docs/proof.md"]
 fn workers_that_an_unset_policy_kept_do_not_come_back() {
-    let Some(mpi) = Mpi::start() else { return };
+    let mpi = Mpi::start();
     mpi.submit("bert", json!({}));
     mpi.await_running("bert");
     mpi.succeed("bert");
@@ -212,8 +217,9 @@ fn workers_that_an_unset_policy_kept_do_not_come_back() {
 
 /// No garbage collector runs here, as on a cluster where it is broken or behind.
 #[test]
+#[ignore = "needs the real controller; see docs/proof.md"]
 fn a_namesake_starts_once_its_predecessors_orphans_are_reaped() {
-    let Some(mut mpi) = Mpi::start() else { return };
+    let mut mpi = Mpi::start();
     mpi.submit("bert", json!({}));
     mpi.await_running("bert");
     mpi.cluster.delete("MPIJob", "bert");
@@ -235,8 +241,9 @@ fn a_namesake_starts_once_its_predecessors_orphans_are_reaped() {
 }
 
 #[test]
+#[ignore = "needs the real controller; see docs/proof.md"]
 fn healthy_jobs_are_left_alone() {
-    let Some(mpi) = Mpi::start() else { return };
+    let mpi = Mpi::start();
     mpi.settle();
     assert_left_alone(&mpi.cluster, || {
         let jobs = [("running", "Running"), ("all", "All"), ("none", "None"), ("queued", "Running")];

@@ -14,10 +14,10 @@ struct Trainer {
 }
 
 impl Trainer {
-    fn start() -> Option<Self> {
-        let program = Controller::program("JOBDOCTOR_TRAINER")?;
+    fn start() -> Self {
+        let program = Controller::program("JOBDOCTOR_TRAINER");
         // It acts on every namespace.
-        let cluster = Cluster::private(Crds::All)?;
+        let cluster = Cluster::private(Crds::All);
         let config = json!({
             "apiVersion": "config.trainer.kubeflow.org/v1alpha1",
             "kind": "Configuration",
@@ -46,7 +46,7 @@ impl Trainer {
         let mut controller = Controller::new(&program, &cluster);
         controller.command.arg("--config=config.json");
         controller.start();
-        Some(Self { controller, cluster })
+        Self { controller, cluster }
     }
 
     fn submit(&self, job: &str, suspend: bool) {
@@ -69,7 +69,7 @@ impl Trainer {
 }
 
 fn the_copied_condition_is_the_controllers_own(on_job_set: &str, on_train_job: &str) {
-    let Some(mut trainer) = Trainer::start() else { return };
+    let mut trainer = Trainer::start();
     trainer.submit("repaired", false);
     trainer.submit("control", false);
     trainer.controller.stop();
@@ -92,18 +92,21 @@ fn the_copied_condition_is_the_controllers_own(on_job_set: &str, on_train_job: &
 }
 
 #[test]
+#[ignore = "needs the real controller; see docs/proof.md"]
 fn a_stale_job_is_completed() {
     the_copied_condition_is_the_controllers_own("Completed", "Complete");
 }
 
 #[test]
+#[ignore = "needs the real controller; see docs/proof.md"]
 fn a_stale_job_is_failed() {
     the_copied_condition_is_the_controllers_own("Failed", "Failed");
 }
 
 #[test]
+#[ignore = "needs the real controller; see docs/proof.md"]
 fn healthy_jobs_are_left_alone() {
-    let Some(trainer) = Trainer::start() else { return };
+    let trainer = Trainer::start();
     trainer.submit("plain", false);
     assert_left_alone(&trainer.cluster, || {
         trainer.submit("queued", true);

@@ -48,8 +48,9 @@ fn kubectl_completes(cluster: &Cluster, line: &str) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn kubectl_completes_subcommands_flags_and_values() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let cases: [(&str, &[&str]); 14] = [
         ("re", &["repair", "reap", ":4"]),
         ("-n lint ins", &["inspect", ":4"]),
@@ -72,8 +73,9 @@ fn kubectl_completes_subcommands_flags_and_values() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn kubectl_completes_the_names_of_live_jobs() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let other = cluster.neighbour();
     cluster.create(Flow::new("nightly").json());
     cluster.create(Flow::new("weekly").with(json!({"metadata": {"labels": {"team": "a"}}})));
@@ -99,8 +101,9 @@ fn kubectl_completes_the_names_of_live_jobs() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_cluster_that_hangs_or_is_down_gives_no_names_and_no_noise() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.create(Flow::new("nightly").json());
     let hanging = Proxy::start(&cluster, |_| Reply::Hang);
     let down = cluster.dir().join("down");

@@ -52,8 +52,9 @@ fn remedy(job: &CronJob) -> std::process::Command {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn the_default_inspects_with_exactly_its_rights_and_cannot_write() {
-    let Some(cluster) = Cluster::private(Crds::All) else { return };
+    let cluster = Cluster::private(Crds::All);
     apply(&cluster, "deploy");
     let names = kubectl(&cluster, &["get", "cronjobs,serviceaccounts", "-n", "jobdoctor", "-o", "name"]).stdout;
     assert_eq!(names, "cronjob.batch/jobdoctor-inspect\nserviceaccount/jobdoctor-inspect\n");
@@ -79,8 +80,9 @@ fn the_default_inspects_with_exactly_its_rights_and_cannot_write() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn the_remedy_overlay_writes_with_exactly_its_rights() {
-    let Some(cluster) = Cluster::private(Crds::All) else { return };
+    let cluster = Cluster::private(Crds::All);
     apply(&cluster, "deploy/remedy");
     stuck_fleet(&cluster);
     let job = CronJob::named(&cluster, "jobdoctor-remedy", Proxy::recording(&cluster));
@@ -99,8 +101,9 @@ fn the_remedy_overlay_writes_with_exactly_its_rights() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn only_a_fault_fails_the_remedy_job() {
-    let Some(cluster) = Cluster::private(Crds::All) else { return };
+    let cluster = Cluster::private(Crds::All);
     apply(&cluster, "deploy/remedy");
     ["a", "b", "c"].into_iter().for_each(|name| leak(&cluster, kubeflow::mpi_job(name, 1)));
     let with_writes_refused = |code, reason: &'static str| {
@@ -139,8 +142,9 @@ fn only_a_fault_fails_the_remedy_job() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn the_pushgateway_component_sends_the_metrics() {
-    let Some(cluster) = Cluster::private(Crds::All) else { return };
+    let cluster = Cluster::private(Crds::All);
     // As a user would: a copy of the folder, with the comment signs taken away.
     let copy = cluster.dir().join("deploy");
     Run::of(std::process::Command::new("cp").arg("-R").arg(concat!(env!("CARGO_MANIFEST_DIR"), "/deploy")).arg(&copy));

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::cron_job::read_json;
 use crate::objects::argo::Flow;
-use crate::support::{Cluster, Run, skipped};
+use crate::support::{Cluster, Run};
 
 const MOUNT: &str = r#"
     mount -t tmpfs tmpfs /var/run && mkdir -p /var/run/secrets/kubernetes.io &&
@@ -21,8 +21,8 @@ struct Pod {
 
 impl Pod {
     /// In a namespace with one stuck workflow. `None` means that the test was reported as skipped.
-    fn new() -> Option<Self> {
-        let cluster = Cluster::shared()?;
+    fn new() -> Self {
+        let cluster = Cluster::shared();
         cluster.create(Flow::superseded("stuck", 1).0.json());
         let rights = json!([{"apiGroups": ["argoproj.io", ""], "resources": ["*"], "verbs": ["list"]}]);
         let config = read_json(&cluster.kubeconfig_for(rights));
@@ -33,11 +33,9 @@ impl Pod {
         std::fs::copy(cluster.serving_certificate(), account.join("ca.crt")).unwrap();
         let port = config["clusters"][0]["cluster"]["server"].as_str().unwrap().rsplit(':').next().unwrap().to_owned();
         let pod = Self { cluster, account, port };
-        if !pod.command("true").output().is_ok_and(|output| output.status.success()) {
-            skipped("`unshare` cannot make a private mount namespace here");
-            return None;
-        }
-        Some(pod)
+        let can_mount = pod.command("true").output().is_ok_and(|output| output.status.success());
+        assert!(can_mount, "this test needs `unshare` to make a private mount namespace");
+        pod
     }
 
     fn command(&self, program: &str) -> Command {
@@ -56,8 +54,9 @@ impl Pod {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_pod_uses_its_account_and_its_namespace() {
-    let Some(pod) = Pod::new() else { return };
+    let pod = Pod::new();
     let run = Run::of(&mut pod.inspect()).exits(1);
     assert_eq!(run.rules(), ["argo-superseded-attempt"]);
     let elsewhere = Run::of(pod.inspect().args(["-n", "default"])).exits(2);
@@ -65,8 +64,9 @@ fn a_pod_uses_its_account_and_its_namespace() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_mistake_in_the_kubeconfig_never_falls_back_to_the_pods_cluster() {
-    let Some(pod) = Pod::new() else { return };
+    let pod = Pod::new();
     let refuses = |command: &mut Command, cause: &str| {
         let run = Run::of(command).exits(2);
         assert!(run.stdout.is_empty() && run.stderr.contains(cause), "{run}");

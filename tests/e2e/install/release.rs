@@ -5,13 +5,11 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Run, scratch_dir, skipped};
+use crate::support::{Run, scratch_dir};
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs sha256sum")]
 fn the_krew_manifest_names_each_archive_with_its_checksum_and_binary() {
-    if Command::new("sha256sum").arg("--version").output().is_err() {
-        return skipped("there is no sha256sum");
-    }
     let scratch = scratch_dir();
     let run = |program: &str, args: &[&str]| Run::of(Command::new(program).current_dir(&scratch).args(args)).exits(0);
     let script = |name| format!("{}/packaging/{name}", env!("CARGO_MANIFEST_DIR"));

@@ -27,8 +27,9 @@ fn findings(run: &Run) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn stored_objects_are_checked_and_a_selector_hides_no_runtime() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster
         .create(json!({"kind": "TrainingRuntime", "metadata": {"name": "torch"}, "spec": {"mlPolicy": {"torch": {}}}}));
     create_job(&cluster, "broken", "mpi", "a");
@@ -46,8 +47,9 @@ fn stored_objects_are_checked_and_a_selector_hides_no_runtime() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn one_namespaces_rights_are_enough_and_a_forbidden_kind_is_exit_2() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     create_job(&cluster, "broken", "mpi", "a");
     let may_list =
         |groups| cluster.kubeconfig_for(json!([{"apiGroups": groups, "resources": ["*"], "verbs": ["list"]}]));

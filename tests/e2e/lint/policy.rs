@@ -28,8 +28,9 @@ fn kubectl(cluster: &Cluster, args: &[&str], manifest: &str) -> Run {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn the_policy_refuses_exactly_what_lint_calls_an_error() {
-    let Some(cluster) = Cluster::private(Crds::All) else { return };
+    let cluster = Cluster::private(Crds::All);
     let create = |job: &Value| kubectl(&cluster, &["create", "--dry-run=server"], &job.to_string());
     let reserved = job("new", "OMPI_MCA_plm_rsh_args", None);
     cluster.create(job("old", "PET_NNODES", None));

@@ -18,8 +18,9 @@ fn edited(cluster: &Cluster, name: &str, edit: impl FnOnce(&mut Value)) -> PathB
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn kubeconfig_is_a_list_in_which_a_missing_file_is_skipped_and_the_first_value_wins() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("bert", 1);
     let later = edited(&cluster, "later", |config| config["contexts"][0]["context"]["namespace"] = "default".into());
     let list =
@@ -29,8 +30,9 @@ fn kubeconfig_is_a_list_in_which_a_missing_file_is_skipped_and_the_first_value_w
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_slip_in_naming_the_cluster_never_falls_back_to_another() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("bert", 1);
     for (flags, cause) in
         [(["--kubeconfig", "typo"], "cannot read kubeconfig typo"), (["--context", "typo"], "no context `typo`")]
@@ -45,8 +47,9 @@ fn a_slip_in_naming_the_cluster_never_falls_back_to_another() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn kubectls_flags_work_before_and_after_the_subcommand() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let other = cluster.neighbour();
     other.evict("bert", 1);
     cluster.run(&["inspect"]).exits(0);
@@ -58,8 +61,9 @@ fn kubectls_flags_work_before_and_after_the_subcommand() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn an_unreachable_cluster_is_named_once() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let server = format!("https://127.0.0.1:{}", free_port());
     let dead = edited(&cluster, "dead", |config| {
         config["clusters"][0]["cluster"]["server"] = server.replace("//", "//me:hunter2@").into()
@@ -74,8 +78,9 @@ fn an_unreachable_cluster_is_named_once() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn no_token_reaches_any_output() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let broken = cluster.dir().join("broken");
     fs::write(&broken, "users:\n- name: a\n  user:\n    token: hunter2\n   oops: [\n").unwrap();
     let helper = |name, script| {

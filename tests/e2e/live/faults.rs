@@ -15,8 +15,9 @@ fn lists_argo_pods(request: &Request) -> bool {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_passing_fault_in_a_read_is_retried() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.create_flow(&Flow::running("lost").0);
     for proxy in [
         cluster.failing(2, lists_argo_pods, status(500, "InternalError")),
@@ -30,8 +31,9 @@ fn a_passing_fault_in_a_read_is_retried() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_lasting_fault_gives_its_cause_the_partial_result_and_no_conclusion_from_the_gap() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.create_flow(&Flow::running("lost").0);
     cluster.supersede("maps", 1);
     for (proxy, cause, tries) in [
@@ -57,8 +59,9 @@ fn a_lasting_fault_gives_its_cause_the_partial_result_and_no_conclusion_from_the
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn unread_pods_hold_back_an_mpijobs_patch_but_other_evidence_is_only_a_note() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("bert", 2);
     let unread = cluster.failing(ALWAYS, lists_pods, status(403, "Forbidden")).run(&args(&["repair", "--yes"]));
     assert_eq!(unread.exits(2).actions(), ["skipped patch MPIJob/bert"]);
@@ -70,8 +73,9 @@ fn unread_pods_hold_back_an_mpijobs_patch_but_other_evidence_is_only_a_note() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn an_expired_continue_token_restarts_the_list_a_bounded_number_of_times() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     (0..200).for_each(|index| _ = cluster.supersede(&format!("w{index}"), 1));
     let continues: fn(&Request) -> bool = |request| request.path.contains("continue=");
     assert_eq!(
@@ -87,8 +91,9 @@ fn an_expired_continue_token_restarts_the_list_a_bounded_number_of_times() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn request_timeout_bounds_a_hang_and_a_request_with_all_its_retries() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let slow_down =
         |_: &Request| Reply::Answer(Response::failure(429, "TooManyRequests", "").with_header("retry-after", "600"));
     for proxy in
@@ -101,8 +106,9 @@ fn request_timeout_bounds_a_hang_and_a_request_with_all_its_retries() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_write_whose_answer_is_lost_is_checked_and_not_repeated() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("bert", 3);
     let proxy = cluster.failing(
         ALWAYS,
@@ -117,16 +123,18 @@ fn a_write_whose_answer_is_lost_is_checked_and_not_repeated() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_write_that_never_arrived_is_judged_and_sent_again() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("bert", 1);
     cluster.failing(1, is_patch, |_| Reply::Drop).run(&args(&["repair", "--yes"])).exits(0);
     assert!(cluster.is_completed("bert"));
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_failed_patch_skips_its_deletes_and_stops_no_other_job() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("a", 2);
     cluster.evict("b", 2);
     let patches_a: fn(&Request) -> bool = |request| is_patch(request) && request.path.contains("/a/");
@@ -142,8 +150,9 @@ fn a_failed_patch_skips_its_deletes_and_stops_no_other_job() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_proxys_own_404_confirms_no_absence() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.supersede("maps", 1);
     let proxy = cluster.failing(
         ALWAYS,
@@ -155,8 +164,9 @@ fn a_proxys_own_404_confirms_no_absence() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_missing_right_is_named_before_the_first_write() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("bert", 2);
     let read = json!({"apiGroups": ["*"], "resources": ["*"], "verbs": ["get", "list"]});
     let patch = json!({"apiGroups": ["kubeflow.org"], "resources": ["mpijobs/status"], "verbs": ["patch"], "resourceNames": ["bert"]});
@@ -177,8 +187,9 @@ fn a_missing_right_is_named_before_the_first_write() {
 
 #[cfg(unix)]
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn ctrl_c_stops_between_writes_and_says_what_was_done() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.leak("done", 6);
     let interrupted = cluster.signalled("INT", is_delete, &args(&["reap", "--yes"]));
     let report: serde_json::Value = serde_json::from_slice(&interrupted.stdout).unwrap();
@@ -188,8 +199,9 @@ fn ctrl_c_stops_between_writes_and_says_what_was_done() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn unread_task_results_hold_back_the_patch_that_one_would_undo() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let mut flow = Flow::new("results");
     let task = flow.task("a", "Error");
     flow.set(&task, json!({"taskResultSynced": false}));

@@ -10,8 +10,9 @@ use crate::objects::{Json, minutes_ago};
 use crate::support::{Cluster, Proxy};
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn nothing_is_written_without_a_yes_or_in_a_dry_run() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("bert", 3);
     let before = cluster.versions("");
     for (flags, exit, sent) in
@@ -27,11 +28,12 @@ fn nothing_is_written_without_a_yes_or_in_a_dry_run() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_terminal_shows_progress_and_a_prompt_that_names_where_the_writes_go() {
     use std::io::Write;
     use std::process::{Command, Stdio};
 
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("bert", 2);
     let slow =
         cluster.changing(super::stage::lists_pods, |_| std::thread::sleep(std::time::Duration::from_millis(500)));
@@ -63,8 +65,9 @@ fn a_terminal_shows_progress_and_a_prompt_that_names_where_the_writes_go() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_plan_above_a_cap_is_refused_whole_and_pods_that_a_patch_dooms_count() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("a", 4);
     cluster.evict("b", 2);
     let proxy = Proxy::recording(&cluster);
@@ -78,8 +81,9 @@ fn a_plan_above_a_cap_is_refused_whole_and_pods_that_a_patch_dooms_count() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn the_caps_hold_by_default() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.leak("large", 101);
     (0..51).for_each(|index| _ = cluster.create(evicted_job(&format!("j{index}"), 1)));
     assert!(cluster.run(&args(&["reap", "--yes"])).exits(2).stderr.contains("101 deletes, above --max-deletes=100"));
@@ -87,8 +91,9 @@ fn the_caps_hold_by_default() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn up_to_cap_takes_whole_jobs_oldest_first_and_passes_one_that_can_never_fit() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     for (name, workers, age) in [("huge", 4, 400), ("z-old", 2, 300), ("a-new", 2, 200)] {
         cluster.leak(name, workers);
         cluster.patch_status("MPIJob", name, json!({"completionTime": minutes_ago(age)}));
@@ -102,8 +107,9 @@ fn up_to_cap_takes_whole_jobs_oldest_first_and_passes_one_that_can_never_fit() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_saved_plan_is_the_most_that_runs_and_is_judged_again() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("reviewed", 2);
     cluster.leak("revived", 1);
     let file = cluster.dir().join("plan.json");
@@ -127,8 +133,9 @@ fn a_saved_plan_is_the_most_that_runs_and_is_judged_again() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn an_edited_plan_cannot_write_what_no_rule_calls_for() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.supersede("maps", 1);
     let plan = cluster.run(&args(&["repair", "--dry-run=client"])).stdout.replace("\"Error\"", "\"Succeeded\"");
     let file = cluster.dir().join("plan.json");
@@ -139,8 +146,9 @@ fn an_edited_plan_cannot_write_what_no_rule_calls_for() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn each_write_leaves_an_event_on_the_job_under_our_field_manager() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let job = cluster.evict("bert", 3);
     cluster.run(&args(&["reap", "--yes"])).exits(0);
     let events = cluster.list("Event");

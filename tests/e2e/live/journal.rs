@@ -21,8 +21,9 @@ fn runs(cluster: &Cluster) -> Vec<Value> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn the_intent_is_on_disk_before_the_write_and_the_outcome_after_it() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let job = cluster.evict("bert", 1);
     let (sender, at_the_write) = std::sync::mpsc::channel();
     let proxy = cluster.changing(is_patch, move |cluster| sender.send(runs(cluster)).unwrap());
@@ -42,10 +43,11 @@ fn the_intent_is_on_disk_before_the_write_and_the_outcome_after_it() {
 
 #[cfg(unix)]
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn the_journal_is_private_and_opens_after_a_kill() {
     use std::os::unix::fs::PermissionsExt;
 
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.leak("done", 2);
     assert_eq!(cluster.signalled("KILL", super::stage::is_delete, &args(&["reap", "--yes"])).status.code(), None);
     assert_eq!(runs(&cluster)[0]["writes"][0]["object"]["name"], "done-worker-0");
@@ -57,8 +59,9 @@ fn the_journal_is_private_and_opens_after_a_kill() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn with_no_journal_nothing_is_written() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("a", 2);
     cluster.leak("b", 2);
     let proxy = Proxy::recording(&cluster);
@@ -67,8 +70,9 @@ fn with_no_journal_nothing_is_written() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn undo_restores_every_patched_field_and_a_second_undo_does_nothing() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     for (name, compressed) in [("plain", false), ("packed", true)] {
         let (mut flow, stale) = Flow::superseded(name, 2);
         flow.retried("lost", "Running", &["Running"]);
@@ -89,8 +93,9 @@ fn undo_restores_every_patched_field_and_a_second_undo_does_nothing() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn undo_leaves_a_job_that_has_moved_on_and_takes_an_earlier_run_by_its_id() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let (_, first_stale) = cluster.supersede("first", 1);
     let first = cluster.run(&args(&["repair", "--yes"])).exits(0).json();
     let (_, stale) = cluster.supersede("second", 1);
@@ -107,8 +112,9 @@ fn undo_leaves_a_job_that_has_moved_on_and_takes_an_earlier_run_by_its_id() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn undoing_a_completion_time_needs_force_and_deletes_cannot_be_undone() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("bert", 2);
     cluster.run(&args(&["reap", "--yes"])).exits(0);
     let refused = cluster.run(&UNDO).exits(1).stdout;
@@ -121,8 +127,9 @@ fn undoing_a_completion_time_needs_force_and_deletes_cannot_be_undone() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn undo_refuses_another_clusters_journal_and_does_not_pass_over_a_damaged_last_run() {
-    let (Some(cluster), Some(other)) = (Cluster::shared(), Cluster::private(Crds::None)) else { return };
+    let (cluster, other) = (Cluster::shared(), Cluster::private(Crds::None));
     let (_, stale) = cluster.supersede("maps", 1);
     cluster.run(&args(&["repair", "--yes"])).exits(0);
     assert!(cluster.run_with(&other.kubeconfig, &UNDO).exits(2).stderr.contains("another cluster"));
@@ -132,8 +139,9 @@ fn undo_refuses_another_clusters_journal_and_does_not_pass_over_a_damaged_last_r
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_relabel_that_the_controller_answered_is_a_finished_repair_and_is_not_undone() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let (flow, stale) = cluster.supersede("maps", 1);
     cluster.create(flow.incomplete_result(&stale));
     let controller = cluster

@@ -9,8 +9,9 @@ use crate::objects::{Json, long_ago};
 use crate::support::{Cluster, Crds, Proxy};
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn an_evicted_mpijob_is_found_and_repaired_through_its_status() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.add_healthy_neighbours();
     cluster.evict("bert", 8);
     let before = cluster.patch_status("MPIJob", "bert", json!({"fromALaterRelease": {"kept": true}}));
@@ -42,8 +43,9 @@ fn an_evicted_mpijob_is_found_and_repaired_through_its_status() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn reap_patches_an_evicted_mpijob_and_then_deletes_its_running_workers() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.add_healthy_neighbours();
     cluster.evict("bert", 8);
     let untouched = cluster.versions("well-");
@@ -60,8 +62,9 @@ fn reap_patches_an_evicted_mpijob_and_then_deletes_its_running_workers() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn one_node_of_a_600_task_workflow_is_repaired_whether_or_not_it_is_compressed() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.add_healthy_neighbours();
     let untouched = cluster.versions("well-");
     for (name, compressed) in [("plain", false), ("packed", true)] {
@@ -86,8 +89,9 @@ fn one_node_of_a_600_task_workflow_is_repaired_whether_or_not_it_is_compressed()
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_workflows_leaked_and_orphaned_pods_are_reaped_with_their_own_grace_period() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let (done, task) = Flow::finished("done");
     let placed = json!({"spec": {"nodeName": "a", "terminationGracePeriodSeconds": 25}});
     let leaked = cluster.create(cluster.create_flow(&done).pod(&task, "Running").with(placed));
@@ -101,8 +105,9 @@ fn a_workflows_leaked_and_orphaned_pods_are_reaped_with_their_own_grace_period()
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn each_other_remedy_is_applied_and_leaves_nothing_to_do() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let mut results = Flow::new("results");
     let task = results.task("a", "Error");
     results.patch(json!({"status": {"taskResultsCompletionStatus": {&task: false}}}));
@@ -131,16 +136,18 @@ fn each_other_remedy_is_applied_and_leaves_nothing_to_do() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn mpijob_v1_is_read_where_that_is_served_and_reaped_with_no_patch() {
-    let Some(cluster) = Cluster::private(Crds::MpiV1) else { return };
+    let cluster = Cluster::private(Crds::MpiV1);
     let job = cluster.create(v1_job("MPIJob", "old").with(policy(Some("Running"))).with(ended("Failed")));
     cluster.create(worker(&job, 0, "Running"));
     assert_eq!(cluster.run(&args(&["reap", "-A", "--yes"])).exits(0).actions(), ["applied delete Pod/old-worker-0"]);
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn wait_exits_with_1_until_the_controller_moves_the_job() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.supersede("ignored", 1);
     cluster.evict("bert", 2);
     for job in ["wf/ignored", "mpijob/bert"] {

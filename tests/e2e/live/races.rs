@@ -9,9 +9,10 @@ use crate::objects::{Json, condition, minutes_ago, pod};
 use crate::support::{Cluster, Reply, Request};
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_node_that_succeeds_meanwhile_is_left_alone() {
     for when in [at_the_prompt, is_patch] {
-        let Some(cluster) = Cluster::shared() else { return };
+        let cluster = Cluster::shared();
         let (flow, task) = Flow::running("w");
         cluster.create_flow(&flow);
         let success = json!({"status": {"nodes": {&task: {"phase": "Succeeded"}}}});
@@ -22,10 +23,11 @@ fn a_node_that_succeeds_meanwhile_is_left_alone() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_pod_that_appears_stops_the_patch_even_if_no_list_shows_it() {
     let gets_pod: fn(&Request) -> bool = |request| request.path.contains("/pods/");
     for (when, labelled) in [(at_the_prompt as fn(&Request) -> bool, true), (at_the_prompt, false), (gets_pod, true)] {
-        let Some(cluster) = Cluster::shared() else { return };
+        let cluster = Cluster::shared();
         let (flow, stale) = cluster.supersede("w", 1);
         let own = flow.pod(&stale, "Running");
         let appearing = if labelled { own } else { pod(own.name(), "Running") };
@@ -36,8 +38,9 @@ fn a_pod_that_appears_stops_the_patch_even_if_no_list_shows_it() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_launcher_that_starts_while_the_plan_waits_stops_the_patch_and_the_deletes() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let job = cluster.evict("bert", 2);
     let proxy = cluster.changing(at_the_prompt, move |cluster| {
         _ = cluster.create(launcher_pod(&job, &cluster.create(launcher(&job)), "Running"))
@@ -47,9 +50,10 @@ fn a_launcher_that_starts_while_the_plan_waits_stops_the_patch_and_the_deletes()
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_job_that_is_re_created_under_its_name_is_not_the_one_that_was_confirmed() {
     for when in [at_the_prompt, is_patch] {
-        let Some(cluster) = Cluster::shared() else { return };
+        let cluster = Cluster::shared();
         cluster.evict("bert", 2);
         let proxy = cluster.changing(when, |cluster| {
             cluster.delete("MPIJob", "bert");
@@ -61,9 +65,10 @@ fn a_job_that_is_re_created_under_its_name_is_not_the_one_that_was_confirmed() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_pod_that_is_re_created_under_its_name_survives() {
     for when in [at_the_prompt, is_delete] {
-        let Some(cluster) = Cluster::shared() else { return };
+        let cluster = Cluster::shared();
         let job = cluster.leak("done", 1);
         let proxy = cluster.changing(when, move |cluster| {
             cluster.delete("Pod", "done-worker-0");
@@ -75,8 +80,9 @@ fn a_pod_that_is_re_created_under_its_name_survives() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_pod_or_job_that_is_protected_in_mid_run_is_spared_and_one_that_went_counts_as_deleted() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.leak("done", 3);
     let proxy = cluster.changing(is_delete, |cluster| {
         cluster.patch("Pod", "done-worker-0", json!({}).ignoring("*"));
@@ -95,9 +101,10 @@ fn a_pod_or_job_that_is_protected_in_mid_run_is_spared_and_one_that_went_counts_
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_job_created_between_two_lists_has_no_orphans() {
     for (command, jobs) in [(&["inspect"][..], 1), (&["inspect"], 10), (&["reap", "--yes"], 1)] {
-        let Some(cluster) = Cluster::shared() else { return };
+        let cluster = Cluster::shared();
         let proxy = cluster.changing(lists_pods, move |cluster| {
             for job in (0..jobs).map(|index| cluster.create(mpi_job(&format!("new{index}"), 1))) {
                 cluster.create(worker(&job, 0, "Running"));
@@ -112,8 +119,9 @@ fn a_job_created_between_two_lists_has_no_orphans() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn an_owner_that_a_direct_get_finds_keeps_its_pod() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let job = mpi_job("back", 1);
     cluster.create(worker(&job, 0, "Running").with(json!({"metadata": {"ownerReferences": null}})));
     // The launcher Job is the last thing read before the pod is judged again.
@@ -125,8 +133,9 @@ fn an_owner_that_a_direct_get_finds_keeps_its_pod() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_pod_that_ends_and_is_collected_between_two_lists_is_not_missing() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let (flow, task) = Flow::running("w");
     let running = cluster.create(cluster.create_flow(&flow).pod(&task, "Running"));
     let proxy = cluster.changing(lists_pods, move |cluster| {
@@ -137,8 +146,9 @@ fn a_pod_that_ends_and_is_collected_between_two_lists_is_not_missing() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn of_two_overlapping_runs_only_one_writes() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("bert", 3);
     let proxy = cluster.changing(is_patch, |cluster| _ = cluster.run(&args(&["reap", "--yes"])).exits(0));
     let overtaken = proxy.run(&args(&["reap", "--yes"])).exits(1);
@@ -147,8 +157,9 @@ fn of_two_overlapping_runs_only_one_writes() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn age_is_judged_by_the_servers_clock() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     // By this machine's clock, which is an hour fast, the eviction of a minute ago is an hour old.
     cluster.create(
         mpi_job("fresh", 1)
@@ -160,8 +171,9 @@ fn age_is_judged_by_the_servers_clock() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_busy_workflow_is_repaired_within_a_bounded_number_of_tries() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let (_, stale) = cluster.supersede("busy", 600);
     let busy = |times| {
         let controller = cluster.clone();
@@ -178,8 +190,9 @@ fn a_busy_workflow_is_repaired_within_a_bounded_number_of_tries() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn judging_again_never_widens_what_was_confirmed() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let (mut flow, confirmed) = cluster.supersede("w", 1);
     let unconfirmed = flow.retried("later", "Succeeded", &["Pending", "Succeeded"]).remove(0);
     let more = json!({"status": flow.0["status"]});

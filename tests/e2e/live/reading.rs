@@ -9,8 +9,9 @@ use crate::objects::{Json, container, deployment, pod, warning};
 use crate::support::{Cluster, Crds, Proxy, run_with_stdin};
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_kind_that_is_not_installed_is_passed_over_unless_it_is_asked_for() {
-    let Some(cluster) = Cluster::private(Crds::None) else { return };
+    let cluster = Cluster::private(Crds::None);
     cluster.create(Flow::new("gone").pod("gone-1", "Running"));
     let nobody = cluster.kubeconfig_for(json!([]));
     for kubeconfig in [&cluster.kubeconfig, &nobody] {
@@ -21,8 +22,9 @@ fn a_kind_that_is_not_installed_is_passed_over_unless_it_is_asked_for() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn lists_come_in_pages_and_requests_do_not_grow_with_the_jobs() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     (0..60).for_each(|index| _ = cluster.supersede(&format!("w{index}"), 1));
     let proxy = Proxy::recording(&cluster);
     assert_eq!(proxy.run(&args(&["inspect"])).exits(1).rules().len(), 60);
@@ -34,8 +36,9 @@ fn lists_come_in_pages_and_requests_do_not_grow_with_the_jobs() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_named_job_is_read_without_anything_else_in_its_namespace() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.add_healthy_neighbours();
     cluster.create(warning(&cluster.create(pod("well-unrelated", "Pending")), "Failed", "noise"));
     cluster.supersede("maps", 2);
@@ -53,8 +56,9 @@ fn a_named_job_is_read_without_anything_else_in_its_namespace() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_label_selects_jobs_and_hides_no_evidence() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.add_healthy_neighbours();
     cluster.evict("chosen", 2);
     cluster.evict("other", 2);
@@ -67,8 +71,9 @@ fn a_label_selects_jobs_and_hides_no_evidence() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_named_job_is_judged_with_the_workflows_that_it_waits_for() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.create(cluster.supersede("run", 1).0.cron("nightly"));
     cluster.create_flow(&Flow::finished("holder").0);
     let lock = |holder: &str| json!({"mutex": format!("{}/Mutex/db", cluster.namespace), "holder": format!("{}/{holder}", cluster.namespace)});
@@ -81,8 +86,9 @@ fn a_named_job_is_judged_with_the_workflows_that_it_waits_for() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn read_rights_in_one_namespace_are_enough_and_events_are_optional() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.evict("bert", 2);
     cluster.supersede("maps", 1);
     let groups = ["argoproj.io", "kubeflow.org", "trainer.kubeflow.org", "batch"];
@@ -100,8 +106,9 @@ fn read_rights_in_one_namespace_are_enough_and_events_are_optional() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn only_what_the_jobs_found_need_is_asked_for() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.create_flow(&Flow::finished("done").0);
     let proxy = Proxy::recording(&cluster);
     proxy.run(&args(&["inspect"])).exits(0);
@@ -117,8 +124,9 @@ fn only_what_the_jobs_found_need_is_asked_for() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_snapshot_gives_the_findings_of_the_cluster_with_its_events_and_controllers() {
-    let Some(cluster) = Cluster::private(Crds::All) else { return };
+    let cluster = Cluster::private(Crds::All);
     cluster.neighbour().create(deployment("argo-workflow-controller", "argoproj/workflow-controller:v3.6.2", 0));
     cluster.neighbour().create(deployment("mpi-operator", "mpioperator/mpi-operator:0.8.2", 1));
     cluster.add_healthy_neighbours();

@@ -28,14 +28,14 @@ fn unique(prefix: &str) -> String {
 }
 
 impl Cluster {
-    /// A fresh namespace on the shared control plane. `None` means that the test was reported as skipped.
-    pub fn shared() -> Option<Self> {
-        ControlPlane::shared().map(Self::on)
+    /// A fresh namespace on the shared control plane.
+    pub fn shared() -> Self {
+        Self::on(ControlPlane::shared())
     }
 
     /// A fresh namespace on a control plane of its own, for a test that reads or changes the whole cluster.
-    pub fn private(crds: Crds) -> Option<Self> {
-        ControlPlane::private(crds).map(Self::on)
+    pub fn private(crds: Crds) -> Self {
+        Self::on(ControlPlane::private(crds))
     }
 
     /// Another fresh namespace on the same control plane.

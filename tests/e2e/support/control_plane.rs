@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use tempfile::TempDir;
 
 use super::api::{ADMIN_TOKEN, Api, Resource};
-use super::{Crds, Process, eventually, free_port, scratch_dir, skipped};
+use super::{Crds, Process, eventually, free_port, scratch_dir};
 
 pub struct ControlPlane {
     pub(super) api: Api,
@@ -21,32 +21,20 @@ pub struct ControlPlane {
 
 /// The path of a program in `KUBEBUILDER_ASSETS`, such as `kubectl`.
 pub fn asset(name: &str) -> PathBuf {
-    assets().expect("KUBEBUILDER_ASSETS is set").join(name)
-}
-
-fn assets() -> Option<PathBuf> {
-    std::env::var_os("KUBEBUILDER_ASSETS").filter(|path| !path.is_empty()).map(|p| std::path::absolute(p).unwrap())
-}
-
-fn available() -> bool {
-    if assets().is_none() {
-        let why = "KUBEBUILDER_ASSETS is not set, so there is no control plane; scripts/test gets one";
-        assert!(std::env::var("JOBDOCTOR_REQUIRE_CONTROL_PLANE").as_deref() != Ok("1"), "{why}");
-        skipped(why);
-    }
-    assets().is_some()
+    let folder = std::env::var_os("KUBEBUILDER_ASSETS").filter(|path| !path.is_empty());
+    std::path::absolute(folder.expect("KUBEBUILDER_ASSETS is not set; scripts/test sets it")).unwrap().join(name)
 }
 
 impl ControlPlane {
-    /// The one that this process's tests share. `None` means that the test was reported as skipped.
-    pub fn shared() -> Option<Arc<Self>> {
+    /// The one that this process's tests share.
+    pub fn shared() -> Arc<Self> {
         static SHARED: OnceLock<Arc<ControlPlane>> = OnceLock::new();
-        available().then(|| SHARED.get_or_init(|| Arc::new(Self::start(Crds::All))).clone())
+        SHARED.get_or_init(|| Arc::new(Self::start(Crds::All))).clone()
     }
 
     /// One for the caller alone, which costs some seconds to start.
-    pub fn private(crds: Crds) -> Option<Arc<Self>> {
-        available().then(|| Arc::new(Self::start(crds)))
+    pub fn private(crds: Crds) -> Arc<Self> {
+        Arc::new(Self::start(crds))
     }
 
     #[track_caller]

@@ -13,8 +13,9 @@ fn kubectl(cluster: &Cluster, kubeconfig: &Path, args: &[&str]) -> Run {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_restricted_user_has_only_the_rights_given() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     cluster.create(json!({"kind": "MPIJob", "metadata": {"name": "bert"}, "status": {"note": "kept"}}));
     let user = cluster.kubeconfig_for(json!([{"apiGroups": ["kubeflow.org"], "resources": ["*"], "verbs": ["get"]}]));
 
@@ -24,8 +25,9 @@ fn a_restricted_user_has_only_the_rights_given() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
 fn the_proxy_records_writes_and_forwards_only_what_it_is_told_to() {
-    let Some(cluster) = Cluster::shared() else { return };
+    let cluster = Cluster::shared();
     let proxy = Proxy::start(&cluster, |request| match request.path.rsplit('/').next().unwrap() {
         "refused" => Reply::Answer(Response::failure(403, "Forbidden", "not today")),
         "dropped" => Reply::Drop,

@@ -5,10 +5,9 @@ macro_rules! prove {
     ($scenario:ident on $($version:ident),+) => {
         mod $scenario {
             $(#[test]
+            #[ignore = "needs the real controller; see docs/proof.md"]
             fn $version() {
-                if let Some(argo) = super::Argo::new(stringify!($version)) {
-                    super::$scenario(argo);
-                }
+                super::$scenario(super::Argo::new(stringify!($version)));
             })+
         }
     };
@@ -38,9 +37,9 @@ struct Argo {
 
 impl Argo {
     /// A controller for a fresh namespace. It is not running yet, so that a test can add to its environment.
-    fn new(version: &'static str) -> Option<Self> {
-        let program = Controller::program(&format!("JOBDOCTOR_ARGO_{}", version.to_uppercase()))?;
-        let cluster = Cluster::shared()?;
+    fn new(version: &'static str) -> Self {
+        let program = Controller::program(&format!("JOBDOCTOR_ARGO_{}", version.to_uppercase()));
+        let cluster = Cluster::shared();
         let config = json!({"metricsConfig": {"enabled": false}, "telemetryConfig": {"enabled": false}});
         let (metadata, data) =
             (json!({"name": "workflow-controller-configmap"}), json!({"config": config.to_string()}));
@@ -49,7 +48,7 @@ impl Argo {
         let mut controller = Controller::new(&program, &cluster);
         controller.command.args(["--namespaced", "--executor-image=executor"]);
         controller.command.env("LEADER_ELECTION_DISABLE", "true").env("DEFAULT_REQUEUE_TIME", "1s");
-        Some(Self { controller, cluster, version })
+        Self { controller, cluster, version }
     }
 
     /// v2 has no task results, container sets, locks or retry expressions.
