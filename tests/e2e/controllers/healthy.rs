@@ -11,15 +11,17 @@ const GRACE_SECONDS: u64 = 5;
 /// How long a healthy wait has to last for a rule that mistook it for a fault to fire.
 pub const LONGER_THAN_GRACE: Duration = Duration::from_secs(2 * GRACE_SECONDS);
 
+/// Ends a thread's loop even if the test fails.
+pub struct SetOnDrop<'a>(pub &'a AtomicBool);
+
+impl Drop for SetOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::SeqCst);
+    }
+}
+
 /// Asserts that, for as long as `jobs` runs, nothing is written and nothing is called an error.
 pub fn assert_left_alone(cluster: &Cluster, jobs: impl FnOnce()) {
-    struct SetOnDrop<'a>(&'a AtomicBool);
-    impl Drop for SetOnDrop<'_> {
-        fn drop(&mut self) {
-            self.0.store(true, Ordering::SeqCst);
-        }
-    }
-
     let proxy = Proxy::recording(cluster);
     let done = AtomicBool::new(false);
     let grace = format!("--grace={GRACE_SECONDS}s");

@@ -13,9 +13,18 @@ pub fn is_terminating(pod: &Value) -> bool {
     !pod["metadata"]["deletionTimestamp"].is_null()
 }
 
-pub fn start(cluster: &Cluster, pod: &Value) {
+fn bind(cluster: &Cluster, pod: &Value) {
     let binding = json!({"metadata": {"name": name(pod)}, "target": {"name": "machine"}});
     send(cluster, "POST", pod, "/binding", binding);
+}
+
+pub fn pull_image(cluster: &Cluster, pod: &Value) {
+    bind(cluster, pod);
+    fall_back_to_pending(cluster, pod);
+}
+
+pub fn start(cluster: &Cluster, pod: &Value) {
+    bind(cluster, pod);
     let state = json!({"running": {"startedAt": ago(0)}});
     report(cluster, pod, json!({"phase": "Running", "startTime": ago(0), "podIP": "192.0.2.1"}), state);
 }
@@ -34,6 +43,12 @@ pub fn evict(cluster: &Cluster, pod: &Value) {
 /// What kubelets before 1.22 could report of a dying pod once its containers had been removed.
 pub fn fall_back_to_pending(cluster: &Cluster, pod: &Value) {
     report(cluster, pod, json!({"phase": "Pending"}), json!({"waiting": {"reason": "ContainerCreating"}}));
+}
+
+/// Evicts the pod as `kubectl drain` does, and says whether it was still there.
+pub fn drain(cluster: &Cluster, pod: &Value) -> bool {
+    let eviction = json!({"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": name(pod)}});
+    cluster.request("POST", &(cluster.path("Pod", name(pod)) + "/eviction"), Some(&eviction)).status < 300
 }
 
 /// Ends the deletion of a terminating pod.
@@ -60,11 +75,12 @@ fn report(cluster: &Cluster, pod: &Value, mut status: Value, state: Value) {
     status["containerStatuses"] = containers.collect();
     let ready = if ready { "True" } else { "False" };
     status["conditions"] = json!([{"type": "Ready", "status": ready, "lastTransitionTime": ago(0)}]);
-    send(cluster, "PATCH", pod, "/status", json!({"status": status}));
+    send(cluster, "PATCH", pod, "/status", json!({"metadata": {"uid": pod["metadata"]["uid"]}, "status": status}));
 }
 
 /// A controller may delete the pod at any moment, which is no fault of the test.
 fn send(cluster: &Cluster, method: &str, pod: &Value, subresource: &str, body: Value) {
     let response = cluster.request(method, &(cluster.path("Pod", name(pod)) + subresource), Some(&body));
-    assert!(matches!(response.status, 200..300 | 404 | 409), "{}", String::from_utf8_lossy(&response.body));
+    let answer = String::from_utf8_lossy(&response.body);
+    assert!(matches!(response.status, 200..300 | 404 | 409) || answer.contains("metadata.uid"), "{answer}");
 }

@@ -4,6 +4,7 @@ mod argo;
 mod healthy;
 mod kubelet;
 mod mpi;
+mod soak;
 mod trainer;
 
 use std::process::Command;

@@ -50,14 +50,14 @@ impl Argo {
     }
 }
 
-prove!(the_next_run_follows_a_deleted_one on v2_8, v3_5, v4_1);
+prove!(the_next_run_follows_a_deleted_one on v2_8, v3_5, v3_7, v4_1);
 fn the_next_run_follows_a_deleted_one(mut argo: Argo) {
     let run = argo.stop_during_a_run(json!({}));
     argo.cluster.delete("Workflow", &run);
     argo.assert_repair_brings_the_next_run(&run);
 }
 
-prove!(the_next_run_follows_a_finished_one on v2_8, v3_5, v4_1);
+prove!(the_next_run_follows_a_finished_one on v2_8, v3_5, v3_7, v4_1);
 fn the_next_run_follows_a_finished_one(mut argo: Argo) {
     let run = argo.stop_during_a_run(json!({}));
     argo.end_behind_the_crons_back(&run);
@@ -65,7 +65,7 @@ fn the_next_run_follows_a_finished_one(mut argo: Argo) {
 }
 
 // The controller counts a run when it takes it off the list. If `repair` did that, a run too many would follow.
-prove!(a_run_that_a_stop_strategy_counts_is_left_on_the_list on v4_1);
+prove!(a_run_that_a_stop_strategy_counts_is_left_on_the_list on v3_7, v4_1);
 fn a_run_that_a_stop_strategy_counts_is_left_on_the_list(mut argo: Argo) {
     let run = argo.stop_during_a_run(json!({"stopStrategy": {"expression": "cronworkflow.succeeded >= 1"}}));
     argo.end_behind_the_crons_back(&run);

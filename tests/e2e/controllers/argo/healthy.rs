@@ -6,7 +6,7 @@ use super::workload::container;
 use super::{Argo, Work, dag, with};
 use crate::controllers::healthy::{LONGER_THAN_GRACE, assert_left_alone};
 
-prove!(healthy_workflows_are_left_alone on v2_8, v3_5, v4_1);
+prove!(healthy_workflows_are_left_alone on v2_8, v3_5, v3_7, v4_1);
 fn healthy_workflows_are_left_alone(mut argo: Argo) {
     argo.controller.start();
     argo.settle();

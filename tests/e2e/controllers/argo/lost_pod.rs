@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Argo, Work, dag, with};
 use crate::controllers::{apply, assert_nothing_to_do, jobdoctor, kubelet};
 
-prove!(the_plan_foretells_the_end on v2_8, v3_5, v4_1);
+prove!(the_plan_foretells_the_end on v2_8, v3_5, v3_7, v4_1);
 fn the_plan_foretells_the_end(mut argo: Argo) {
     let retry = |policy: &str, limit: u32| json!({"retryPolicy": policy, "limit": limit});
     let expired = json!({"backoff": {"duration": "1s", "factor": 1, "maxDuration": "1s"}});
@@ -34,8 +34,8 @@ fn the_plan_foretells_the_end(mut argo: Argo) {
     argo.settle();
     argo.controller.stop();
 
-    // v4 would create the lost pod again, so there a patch that fails the task is not made.
-    let is_patched = |runs_again: bool| runs_again || argo.version != "v4_1";
+    // From v3.7.1 Argo would create the lost pod again, so there a patch that fails the task is not made.
+    let is_patched = |runs_again: bool| runs_again || matches!(argo.version, "v2_8" | "v3_5");
     for (workflow, strategy, runs_again) in &cases {
         argo.lose_pod(&node(workflow, strategy));
         if is_patched(*runs_again) {
@@ -65,7 +65,7 @@ fn the_plan_foretells_the_end(mut argo: Argo) {
     }
 }
 
-prove!(an_unreported_task_result_stops_blocking on v3_5, v4_1);
+prove!(an_unreported_task_result_stops_blocking on v3_5, v3_7, v4_1);
 fn an_unreported_task_result_stops_blocking(mut argo: Argo) {
     argo.controller.start();
     let tasks = json!([{"name": "a", "template": "held"}, {"name": "b", "template": "quick", "dependencies": ["a"]}]);

@@ -17,6 +17,7 @@ mod cron;
 mod healthy;
 mod lost_pod;
 mod pods;
+mod soak;
 mod superseded;
 mod unfinished_nodes;
 mod workload;
@@ -29,6 +30,8 @@ use super::{Controller, name};
 use crate::support::{Cluster, eventually};
 use workload::Work;
 
+const CONFIG_MAP: &str = "workflow-controller-configmap";
+
 struct Argo {
     controller: Controller,
     cluster: Cluster,
@@ -40,15 +43,19 @@ impl Argo {
     fn new(version: &'static str) -> Self {
         let program = Controller::program(&format!("JOBDOCTOR_ARGO_{}", version.to_uppercase()));
         let cluster = Cluster::shared();
-        let config = json!({"metricsConfig": {"enabled": false}, "telemetryConfig": {"enabled": false}});
-        let (metadata, data) =
-            (json!({"name": "workflow-controller-configmap"}), json!({"config": config.to_string()}));
-        cluster.create(json!({"kind": "ConfigMap", "metadata": metadata, "data": data}));
+        cluster.create(json!({"kind": "ConfigMap", "metadata": {"name": CONFIG_MAP}}));
 
         let mut controller = Controller::new(&program, &cluster);
         controller.command.args(["--namespaced", "--executor-image=executor"]);
         controller.command.env("LEADER_ELECTION_DISABLE", "true").env("DEFAULT_REQUEUE_TIME", "1s");
-        Self { controller, cluster, version }
+        let argo = Self { controller, cluster, version };
+        argo.configure(json!({}));
+        argo
+    }
+
+    fn configure(&self, more: Value) {
+        let config = with(json!({"metricsConfig": {"enabled": false}, "telemetryConfig": {"enabled": false}}), more);
+        self.cluster.patch("ConfigMap", CONFIG_MAP, json!({"data": {"config": config.to_string()}}));
     }
 
     /// v2 has no task results, container sets, locks or retry expressions.

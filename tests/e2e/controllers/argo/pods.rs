@@ -5,11 +5,14 @@ use serde_json::json;
 use super::{Argo, Work, dag, with};
 use crate::controllers::{apply, assert_nothing_to_do, jobdoctor, kubelet, name};
 
-prove!(a_leaked_daemon_does_not_come_back on v2_8, v3_5, v4_1);
+prove!(a_leaked_daemon_does_not_come_back on v2_8, v3_5, v3_7, v4_1);
 fn a_leaked_daemon_does_not_come_back(mut argo: Argo) {
     argo.controller.start();
     // Held, it never gets the controller's signal.
-    let daemon = with(Work::Held.template("db"), json!({"daemon": true}));
+    let daemon = with(
+        Work::Held.template("db"),
+        json!({"daemon": true, "podSpecPatch": r#"{"terminationGracePeriodSeconds":1}"#}),
+    );
     let tasks = json!([{"name": "db", "template": "db"}, {"name": "use", "template": "use", "dependencies": ["db"]}]);
     argo.submit("train", json!([dag(tasks), daemon, Work::Succeeds.template("use")]));
     argo.await_node("train.db", "Running");
@@ -25,7 +28,7 @@ fn a_leaked_daemon_does_not_come_back(mut argo: Argo) {
     assert_eq!(argo.phase("train"), "Succeeded");
 }
 
-prove!(an_orphan_does_not_come_back on v2_8, v3_5, v4_1);
+prove!(an_orphan_does_not_come_back on v2_8, v3_5, v3_7, v4_1);
 fn an_orphan_does_not_come_back(mut argo: Argo) {
     argo.controller.start();
     for workflow in ["deleted", "neighbour"] {
@@ -50,7 +53,7 @@ fn assert_stays_away(argo: &Argo, node: &str) {
     assert_eq!(argo.pod(node), None);
 }
 
-prove!(a_pod_is_freed_of_a_forgotten_finalizer on v4_1);
+prove!(a_pod_is_freed_of_a_forgotten_finalizer on v3_7, v4_1);
 fn a_pod_is_freed_of_a_forgotten_finalizer(mut argo: Argo) {
     const RULE: &str = "argo-pod-finalizer-stuck";
     const SWITCH: &str = "ARGO_POD_STATUS_CAPTURE_FINALIZER";

@@ -7,7 +7,7 @@ use crate::controllers::{apply, jobdoctor, kubelet, name};
 
 const ATTEMPT: &str = "train.shard-0(0)";
 
-prove!(the_workflow_succeeds on v2_8, v3_5, v4_1);
+prove!(the_workflow_succeeds on v2_8, v3_5, v3_7, v4_1);
 fn the_workflow_succeeds(mut argo: Argo) {
     get_stuck(&mut argo);
     apply(&argo.cluster, "argo-superseded-attempt", &["repair"]);
@@ -29,7 +29,7 @@ fn repair_gives_up_on_a_stopped_controller(mut argo: Argo) {
     assert_eq!(run.actions(), ["applied patch Workflow/train"]);
 }
 
-prove!(the_compressed_workflow_succeeds on v2_8, v3_5, v4_1);
+prove!(the_compressed_workflow_succeeds on v2_8, v3_5, v3_7, v4_1);
 fn the_compressed_workflow_succeeds(mut argo: Argo) {
     supersede_an_attempt(&mut argo, 200);
     argo.controller.stop();

@@ -6,7 +6,7 @@ use super::workload::{self, container};
 use super::{Argo, Work, dag, with};
 use crate::controllers::apply;
 
-prove!(a_lost_container_set_ends on v3_5, v4_1);
+prove!(a_lost_container_set_ends on v3_5, v3_7, v4_1);
 fn a_lost_container_set_ends(mut argo: Argo) {
     argo.controller.start();
     let containers = json!([container("first"), with(container("main"), json!({"dependencies": ["first"]}))]);

@@ -62,13 +62,15 @@ fn was_told_to_stop(argo: &Argo, pod: &Value) -> bool {
     }
 }
 
-fn start(cluster: &Cluster, pod: &Value) {
+pub fn start(cluster: &Cluster, pod: &Value) {
     kubelet::start(cluster, pod);
     if let Some(result) = task_result_name(pod) {
         let workflow = &pod["metadata"]["labels"]["workflows.argoproj.io/workflow"];
         let labels = json!({"workflows.argoproj.io/workflow": workflow, COMPLETED: "false"});
         let metadata = json!({"name": result, "labels": labels, "ownerReferences": pod["metadata"]["ownerReferences"]});
-        if cluster.find("WorkflowTaskResult", result).is_none() {
+        // A node that runs again finds the result of its earlier run.
+        let patch = json!({"metadata": {"labels": labels}});
+        if cluster.request("PATCH", &cluster.path("WorkflowTaskResult", result), Some(&patch)).status == 404 {
             cluster.create(json!({"kind": "WorkflowTaskResult", "metadata": metadata}));
         }
     }

@@ -1,5 +1,7 @@
 //! mpi-operator, with Kubernetes' own Job controller for the launcher.
 
+mod soak;
+
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -38,7 +40,7 @@ impl Mpi {
 
     fn restart_operator(&mut self) {
         self.operator.stop();
-        self.cluster.delete("Lease", "mpi-operator");
+        self.cluster.request("DELETE", &self.cluster.path("Lease", "mpi-operator"), None);
         self.operator.start();
     }
 
