@@ -15,8 +15,15 @@ pub struct CronWorkflow {
     pub meta: Meta,
     spec: Spec,
     status: Status,
+    derived: Derived,
 }
-view!(CronWorkflow);
+view!(CronWorkflow, derive_facts);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Derived {
+    when_counts_runs: bool,
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -24,6 +31,8 @@ struct Spec {
     concurrency_policy: String,
     suspend: bool,
     stop_strategy: Option<StopStrategy>,
+    #[serde(skip_serializing)]
+    when: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,9 +54,14 @@ pub struct ActiveRun {
 }
 
 impl CronWorkflow {
-    /// Whether it stops by counting how its runs ended.
+    fn derive_facts(&mut self) {
+        let when = std::mem::take(&mut self.spec.when);
+        self.derived.when_counts_runs |= when.contains("failed") || when.contains("succeeded");
+    }
+
+    /// Whether the next run depends on how the earlier ones ended.
     pub fn counts_runs(&self) -> bool {
-        self.spec.stop_strategy.is_some()
+        self.spec.stop_strategy.is_some() || self.derived.when_counts_runs
     }
 
     /// The runs that must end before another may start.

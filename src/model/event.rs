@@ -18,8 +18,16 @@ pub struct Event {
     pub involved_object: Involved,
     last_timestamp: Option<Timestamp>,
     event_time: Option<Timestamp>,
+    series: Option<Series>,
 }
 view!(Event);
+
+/// Where writers that use `events.k8s.io`, such as the scheduler, record repeats.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Series {
+    last_observed_time: Option<Timestamp>,
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -35,6 +43,7 @@ impl Event {
     }
 
     pub fn last_seen(&self) -> Option<Timestamp> {
-        self.last_timestamp.or(self.event_time).or(self.meta.creation_timestamp)
+        let repeated = self.series.as_ref().and_then(|series| series.last_observed_time);
+        repeated.max(self.last_timestamp).max(self.event_time).or(self.meta.creation_timestamp)
     }
 }

@@ -1,5 +1,6 @@
 //! What a rule reports.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -120,6 +121,9 @@ pub struct Finding {
     pub pods: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gpus: Option<u64>,
+    /// The GPUs that do no work, by pod, since two findings may name the same pods.
+    #[serde(skip)]
+    pub wasted: BTreeMap<String, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub caused_by: Option<Cause>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -142,6 +146,7 @@ impl Finding {
             since: None,
             pods: None,
             gpus: None,
+            wasted: BTreeMap::new(),
             caused_by: None,
             items: Vec::new(),
             job: None,

@@ -15,6 +15,11 @@ pub trait Job {
     /// What the job's own policy means for one of its pods.
     fn fate(&self, pod: &Pod) -> Fate;
 
+    /// When it was last started, retried or resumed.
+    fn started_at(&self) -> Option<Timestamp> {
+        None
+    }
+
     /// The `managedBy` value, where it takes the job away from its usual controller.
     fn foreign_manager(&self) -> Option<&str> {
         None

@@ -105,8 +105,9 @@ impl Meta {
         self.managed_fields.iter().filter_map(|fields| fields.time).max()
     }
 
+    /// Any other owner only has the object collected with it.
     pub fn controller(&self) -> Option<&Owner> {
-        self.owner_references.iter().find(|owner| owner.controller).or(self.owner_references.first())
+        self.owner_references.iter().find(|owner| owner.controller)
     }
 
     pub fn is_controlled_by(&self, owner: &Meta) -> bool {

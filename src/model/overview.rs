@@ -50,7 +50,7 @@ pub struct JobState {
     pub rule: Option<&'static str>,
     pub command: Option<String>,
     #[serde(skip)]
-    wasted_gpus: u64,
+    wasted: BTreeMap<String, u64>,
 }
 
 #[derive(Default, Serialize)]
@@ -113,7 +113,7 @@ impl JobState {
             severity: None,
             rule: None,
             command: None,
-            wasted_gpus: 0,
+            wasted: BTreeMap::new(),
         }
     }
 
@@ -128,8 +128,7 @@ impl JobState {
             (self.pods, self.gpus) =
                 (self.pods.map(|pods| pods + finding.pods.unwrap_or(0)), self.gpus.map(|held| held + gpus));
         }
-        // Two findings may name the same pods.
-        self.wasted_gpus = (self.wasted_gpus + gpus).min(self.gpus.unwrap_or(0));
+        self.wasted.extend(finding.wasted.clone());
     }
 }
 
@@ -142,7 +141,7 @@ fn totals(jobs: &[JobState]) -> Vec<NamespaceTotal> {
             .or_insert_with(|| NamespaceTotal { namespace: namespace.clone(), ..NamespaceTotal::default() });
         total.pods += job.pods.unwrap_or(0);
         total.gpus += job.gpus.unwrap_or(0);
-        total.wasted_gpus += job.wasted_gpus;
+        total.wasted_gpus += job.wasted.values().sum::<u64>().min(job.gpus.unwrap_or(0));
     }
     totals.into_values().collect()
 }

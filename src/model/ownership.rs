@@ -15,9 +15,9 @@ use super::workflow::{Node, Workflow};
 /// How firmly a pod that names a job belongs to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tie {
-    /// An unbroken chain of owner uids. Only such a pod is ever deleted for its job.
+    /// An unbroken chain of owner uids, and the controller's marks. Only such a pod is ever deleted for its job.
     Owned,
-    /// By its labels: it has no owner, or the chain passes through something that was not seen.
+    /// By only one of those, or by a chain that passes through something that was not seen.
     Labelled,
     /// It belongs to an earlier job of the same name, or to something else altogether.
     Other,
@@ -84,15 +84,9 @@ impl<'a> Ownership<'a> {
     fn claim(&self, pod: &'a Pod) -> Option<(Kind, &'a str)> {
         let owner = self.top_owner(pod).and_then(|owner| Some((owner.kind()?, owner.name.as_str())));
         let labels = &pod.meta.labels;
-        let operator = labels.get(keys::OPERATOR_NAME).and_then(|operator| match operator {
-            "mpi-operator" | "mpijob-controller" => Some(Kind::MpiJob),
-            "pytorchjob-controller" => Some(Kind::PyTorchJob),
-            "tfjob-controller" => Some(Kind::TfJob),
-            _ => None,
-        });
         owner
             .filter(|(kind, _)| Kind::JOBS.contains(kind))
-            .or(operator.zip(labels.get(keys::JOB_NAME)))
+            .or(operated_kind(pod).zip(labels.get(keys::JOB_NAME)))
             .or(labels.get(keys::JOBSET_NAME).map(|name| (Kind::TrainJob, name)))
             .or(labels.get(keys::WORKFLOW).map(|name| (Kind::Workflow, name)))
     }
@@ -105,9 +99,10 @@ impl<'a> Ownership<'a> {
     pub fn tie(&self, job: &Meta, pod: &'a Pod) -> Tie {
         match self.top_owner(pod) {
             None if pod.meta.owner_references.is_empty() => Tie::Labelled,
-            // Likewise a pod that a resource template created: it has the owner, but not Argo's label.
-            _ if job.kind == Kind::Workflow && pod.meta.labels.get(keys::WORKFLOW).is_none() => Tie::Other,
-            Some(owner) if owner.is(job) => Tie::Owned,
+            // A resource template can give a pod the workflow's owner reference and label, but Argo never stops it.
+            _ if job.kind == Kind::Workflow && !has_marks(pod, job.kind, &job.name) => Tie::Other,
+            Some(owner) if owner.is(job) && has_marks(pod, job.kind, &job.name) => Tie::Owned,
+            Some(owner) if owner.is(job) => Tie::Labelled,
             Some(owner) if job.kind != Kind::Workflow && matches!(owner.kind(), Some(Kind::Job | Kind::JobSet)) => {
                 Tie::Labelled
             }
@@ -163,5 +158,26 @@ impl<'a> Ownership<'a> {
         let mut events: Vec<_> = named.filter(|event| object.has_uid(&event.involved_object.uid)).collect();
         events.sort_by_key(|event| std::cmp::Reverse(event.last_seen()));
         events
+    }
+}
+
+fn operated_kind(pod: &Pod) -> Option<Kind> {
+    match pod.meta.labels.get(keys::OPERATOR_NAME)? {
+        "mpi-operator" | "mpijob-controller" => Some(Kind::MpiJob),
+        "pytorchjob-controller" => Some(Kind::PyTorchJob),
+        "tfjob-controller" => Some(Kind::TfJob),
+        _ => None,
+    }
+}
+
+/// Whether the pod has all that the job's controller knows its own pods by.
+pub fn has_marks(pod: &Pod, kind: Kind, job: &str) -> bool {
+    let names_job = |label| pod.meta.labels.get(label) == Some(job);
+    match kind {
+        Kind::Workflow => {
+            names_job(keys::WORKFLOW) && (pod.node_id().is_some() || pod.meta.labels.get(keys::COMPONENT).is_some())
+        }
+        Kind::TrainJob => names_job(keys::JOBSET_NAME),
+        _ => names_job(keys::JOB_NAME) && operated_kind(pod) == Some(kind),
     }
 }

@@ -1,7 +1,7 @@
 //! Pods.
 
 use compact_str::CompactString;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::gpus::{self, Container};
@@ -82,6 +82,7 @@ pub struct Running {}
 pub struct Terminated {
     pub reason: CompactString,
     pub exit_code: i64,
+    pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
 }
 
@@ -161,6 +162,18 @@ impl Pod {
             .chain(self.status.conditions.0.iter().filter_map(|condition| condition.since()))
             .max()
             .or(self.started_at())
+    }
+
+    /// When it was created, lost a container, or was told to go.
+    pub fn last_sign_of_life(&self) -> Option<Timestamp> {
+        let endings = self.containers().filter_map(|container| container.state.terminated.as_ref()?.finished_at);
+        endings.max().max(self.meta.creation_timestamp).max(self.meta.deletion_timestamp)
+    }
+
+    /// When a pod that was signalled at this time has used up its `terminationGracePeriodSeconds`.
+    pub fn killed_after(&self, signal: Option<Timestamp>) -> Option<Timestamp> {
+        let allowed = self.spec.termination_grace_period_seconds.unwrap_or(0);
+        signal?.checked_add(SignedDuration::from_secs(allowed.into())).ok()
     }
 
     pub fn node_id(&self) -> Option<&str> {

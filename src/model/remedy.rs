@@ -143,6 +143,8 @@ pub struct Write {
     pub remains: Vec<String>,
     /// Why it is not to be made, with the flag that would lift that.
     pub withheld: Option<String>,
+    /// It rests on an absence that may be seconds old.
+    pub undated: bool,
 }
 
 impl Write {
@@ -157,6 +159,7 @@ impl Write {
             sequel: Sequel::Nothing,
             remains: Vec::new(),
             withheld: None,
+            undated: false,
         }
     }
 
@@ -177,8 +180,20 @@ impl Write {
         Self { sequel, ..self }
     }
 
+    /// What is gone leaves no timestamp, so the controller is given time to notice before this is written.
+    pub fn undated(self) -> Self {
+        Self { undated: true, ..self }
+    }
+
     /// Keeps the first reason given.
-    pub fn withheld_if(self, condition: bool, why: impl Into<String>) -> Self {
-        Self { withheld: self.withheld.clone().or_else(|| condition.then(|| why.into())), ..self }
+    pub fn withhold(&mut self, why: impl Into<String>) {
+        self.withheld.get_or_insert_with(|| why.into());
+    }
+
+    pub fn withheld_if(mut self, condition: bool, why: impl Into<String>) -> Self {
+        if condition {
+            self.withhold(why);
+        }
+        self
     }
 }

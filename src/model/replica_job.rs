@@ -170,6 +170,10 @@ impl Job for ReplicaJob {
         if cleans_up { self.fate_at_cleanup(pod) } else { Fate::Stays }
     }
 
+    fn started_at(&self) -> Option<Timestamp> {
+        self.status.start_time.max(self.status.conditions.get("Suspended").and_then(Condition::since))
+    }
+
     fn foreign_manager(&self) -> Option<&str> {
         let own = if self.is_mpi_v2() { "kubeflow.org/mpi-operator" } else { "kubeflow.org/training-operator" };
         Some(self.spec.run_policy.managed_by.as_str()).filter(|manager| !manager.is_empty() && *manager != own)

@@ -116,6 +116,8 @@ impl Snapshot {
         self.workflows.retain(|earlier| earlier.meta.reference() != object);
         self.replica_jobs.retain(|earlier| earlier.meta.reference() != object);
         self.crons.retain(|earlier| earlier.meta.reference() != object);
+        self.train_jobs.retain(|earlier| earlier.meta.reference() != object);
+        self.batches.retain(|earlier| earlier.meta.reference() != object);
         let present = self.add_presence(from, json);
         if present.is_none() || !(from.kind == Kind::Pod || Kind::JOBS.contains(&from.kind)) {
             let namespace = Some(object.namespace.clone());

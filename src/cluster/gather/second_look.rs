@@ -59,28 +59,33 @@ impl Reader<'_> {
         let listed = self.cluster.list(kind, self.namespace(), &query, |_, json| {
             versions.extend(decode(json).map(|Bare { meta }| ((meta.namespace, meta.name), meta.resource_version)));
         });
-        let listed = listed.await.map_err(|error| self.fail(kind, self.namespace(), &error, Need::Optional)).is_ok();
+        if let Err(error) = listed.await {
+            self.fail(kind, self.namespace(), &error, Need::Evidence);
+            return suspects.drain(..).for_each(|job| self.update(&job, None));
+        }
         let seen = self.seen();
         suspects.retain(|JobId { namespace, name, .. }| {
             let before = seen.named(kind, namespace, name).next().map(|meta| &meta.resource_version);
-            listed && before != versions.get(&(namespace.clone(), name.clone()))
+            before != versions.get(&(namespace.clone(), name.clone()))
         });
     }
 
     /// A list by name, since whoever came this far may list but need not be allowed to get.
     async fn look_again(&self, job: &JobId) {
-        if self.unresponsive.get() {
-            return;
+        let mut found = None;
+        // After one failure the gap is on record, and the others are not worth their wait.
+        if !self.seen().coverage.failed(job.kind, &job.namespace) {
+            let query = Query::named(&job.name);
+            let keep = |from, json: &str| found = Some((from, json.to_owned()));
+            if let Err(error) = self.cluster.list(job.kind, Some(&job.namespace), &query, keep).await {
+                self.fail(job.kind, Some(&job.namespace), &error, Need::Evidence);
+            }
         }
-        let mut found: Option<(Provenance, String)> = None;
-        let query = Query::named(&job.name);
-        if let Err(error) = self
-            .cluster
-            .list(job.kind, Some(&job.namespace), &query, |from, json| found = Some((from, json.to_owned())))
-            .await
-        {
-            return self.fail(job.kind, Some(&job.namespace), &error, Need::Optional);
-        }
+        self.update(job, found);
+    }
+
+    /// Sets aside what a later reading does not bear out. With no later reading, nothing is borne out.
+    fn update(&self, job: &JobId, found: Option<(Provenance, String)>) {
         let mut snapshot = self.snapshot.borrow_mut();
         let uid = found.as_ref().and_then(|(_, json)| decode::<Bare>(json).ok()).map(|bare| bare.meta.uid);
         let is_it = |meta: &Meta| Some(&meta.uid) == uid.as_ref();

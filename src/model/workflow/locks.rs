@@ -28,7 +28,7 @@ pub struct Lock {
 /// Who holds a lock: a workflow, or one of its nodes.
 pub struct Holder<'a> {
     pub namespace: &'a str,
-    /// Argo 3.4 stores one name alone, which is a workflow's or a node's id.
+    /// Up to v3.5, Argo may store one name alone, which is a workflow's or a node's id.
     pub name: &'a str,
     pub node: Option<&'a str>,
 }
@@ -41,6 +41,11 @@ impl Locks {
     /// Each entry names the lock's holders, not the waiter. An entry outlives the wait.
     pub fn waiting(&self) -> impl Iterator<Item = &Lock> {
         self.mutex.waiting.iter().chain(&self.semaphore.waiting)
+    }
+
+    pub(super) fn retain_waiting(&mut self, keep: impl Fn(&Lock) -> bool) {
+        self.mutex.waiting.retain(&keep);
+        self.semaphore.waiting.retain(&keep);
     }
 }
 

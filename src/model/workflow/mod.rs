@@ -1,5 +1,6 @@
 //! Argo's Workflow.
 
+mod dependants;
 mod locks;
 mod node;
 mod nodes;
@@ -10,7 +11,7 @@ mod wire;
 
 use std::collections::BTreeSet;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 pub use locks::{Holder, Lock, Locks};
 pub use node::{Node, NodeType, Phase};
@@ -46,10 +47,16 @@ pub struct Workflow {
     /// The bytes that the object takes, where its nodes are compressed already.
     pub compressed_size: Option<usize>,
     pub unresolved: Vec<Unresolved>,
+    /// The ids of Running TaskGroups that the controller is yet to come back to, or may be.
+    pub awaited_groups: BTreeSet<String>,
+    /// The workflow or one of its templates sets `parallelism`.
+    pub limits_parallelism: bool,
+    /// A controller has written to it, though it may have no phase yet.
+    pub picked_up: bool,
+    pub wants_disruption_budget: bool,
 }
 view!(Workflow);
 
-const DEFAULT_TERMINATION_SECONDS: u32 = 30;
 /// Argo cuts what precedes the hash in a pod's name to this many bytes.
 const POD_PREFIX_BYTES: usize = 242;
 
@@ -106,6 +113,17 @@ impl Workflow {
         })
     }
 
+    /// An entry of `waiting` outlives the wait, and with several locks only the message tells which one is in the way.
+    fn forget_past_waits(&mut self) {
+        let names = |lock: &Lock| self.message.contains(&format!("{} lock", lock.name()));
+        let waits_otherwise = !self.message.is_empty() && !Cue::LockWait.is_in(&self.message);
+        if waits_otherwise || self.locks.waiting().any(names) {
+            let by_nodes: BTreeSet<&str> =
+                self.nodes.iter().filter_map(Node::awaited_lock).map(String::as_str).collect();
+            self.locks.retain_waiting(|lock| names(lock) || by_nodes.contains(lock.name()));
+        }
+    }
+
     pub fn awaits_result_of(&self, node: &Node) -> bool {
         node.result_unsynced || self.incomplete_results.contains(&*node.id)
     }
@@ -128,6 +146,24 @@ impl Workflow {
     pub fn last_activity(&self) -> Option<Timestamp> {
         let of_nodes = self.nodes.iter().map(|node| node.started_at.max(node.finished_at)).max().flatten();
         of_nodes.max(self.started_at).max(self.meta.last_written()).or(self.meta.creation_timestamp)
+    }
+
+    /// The last time that the node or a parent of it started or ended, or that `argo retry` reset the workflow.
+    pub fn last_life_of(&self, node: &Node) -> Option<Timestamp> {
+        let around = [Some(node), self.nodes.parent(node), self.nodes.boundary(node)];
+        around.into_iter().flatten().map(|node| node.started_at.max(node.finished_at)).fold(self.started_at, Ord::max)
+    }
+
+    /// Whether Argo would create the node's lost pod again, as it does from v3.7.1 while `taskResultSynced` is false.
+    pub fn would_recreate_pod(&self, node: &Node, now: Timestamp) -> bool {
+        let is_wanted = self.nodes.next_attempt(node).is_none() && !self.nodes.is_abandoned(node);
+        let may_start = !self.is_winding_down(now) || (node.is_in_hook() && self.shutdown != "Terminate");
+        node.result_unsynced && !node.facts.gets_one_pod && is_wanted && may_start
+    }
+
+    /// Whether the controller may have a reason not to create a pod that is due.
+    pub fn may_hold_pods_back(&self) -> bool {
+        self.suspend || self.limits_parallelism
     }
 
     pub fn node_of(&self, pod: &Pod) -> Option<&Node> {
@@ -154,15 +190,15 @@ impl Workflow {
         with_template.into_iter().chain([node.id.to_string()]).collect()
     }
 
-    /// When the controller should have stopped this pod, if it should have.
-    fn stopped_at(&self, pod: &Pod) -> Option<Option<Timestamp>> {
-        if self.is_finished() {
-            return Some(self.stage().since);
+    /// Whether the controller should have stopped this node's pod.
+    fn is_done_with(&self, node: &Node) -> bool {
+        if node.daemoned || node.was_daemon {
+            // Its own `finishedAt` is from when it became ready, so only its boundary tells when it was to stop.
+            self.nodes.is_abandoned(node)
+        } else {
+            // An executor that has yet to report is still at work.
+            node.phase.is_terminal() && !self.awaits_result_of(node)
         }
-        let node = self.node_of(pod).filter(|_| self.is_in_progress())?;
-        // A daemon lives as long as its boundary, and an executor that has yet to report is still at work.
-        let last = if node.daemoned { self.nodes.boundary(node)? } else { node };
-        (last.phase.is_terminal() && (node.daemoned || !self.awaits_result_of(node))).then_some(last.finished_at)
     }
 }
 
@@ -187,18 +223,25 @@ impl Job for Workflow {
     }
 
     fn fate(&self, pod: &Pod) -> Fate {
-        let stopped = self.stopped_at(pod).filter(|_| pod.is_live() && !pod.is_argo_component("artifact-gc"));
-        let Some(stopped) = stopped else { return Fate::Stays };
-        // Argo stops a pod by signal, not by deleting it, so one that asked for a long time to stop may be using it.
-        let extra = pod.spec.termination_grace_period_seconds.unwrap_or(0).saturating_sub(DEFAULT_TERMINATION_SECONDS);
-        let due = stopped.and_then(|stopped| stopped.checked_add(SignedDuration::from_secs(extra.into())).ok());
-        Fate::Leaked { since: due.map(|due| due.max(pod.meta.creation_timestamp.unwrap_or(due))) }
+        if !pod.is_live() || pod.is_argo_component("artifact-gc") {
+            return Fate::Stays;
+        }
+        let signalled = match self.node_of(pod) {
+            _ if self.is_finished() => self.stage().since,
+            Some(node) if self.is_in_progress() && self.is_done_with(node) => self.last_life_of(node),
+            _ => return Fate::Stays,
+        };
+        // Argo stops a pod by signal, not by deleting it, so nothing on the pod shows that it is shutting down.
+        Fate::Leaked { since: pod.killed_after(signalled).map(|due| due.max(pod.last_sign_of_life().unwrap_or(due))) }
+    }
+
+    fn started_at(&self) -> Option<Timestamp> {
+        self.started_at
     }
 
     fn has_replaced(&self, pod: &Pod) -> bool {
-        self.node_of(pod).is_some_and(|node| {
-            self.nodes.next_attempt(node).is_some() || node.restarting_pod_uid() == Some(&pod.meta.uid)
-        })
+        let Some(node) = self.node_of(pod) else { return false };
+        node.restarting_pod_uid() == Some(&pod.meta.uid) || self.nodes.is_superseded(node)
     }
 }
 

@@ -94,6 +94,8 @@ pub struct Node {
     pub template: CompactString,
     pub facts: TemplateFacts,
     pub daemoned: bool,
+    /// It has a `podIP`, which only a daemon gets, and keeps once it is stopped.
+    pub was_daemon: bool,
     /// `taskResultSynced` is there, and false.
     pub result_unsynced: bool,
     pub has_outputs: bool,

@@ -6,6 +6,9 @@ use super::node::{Node, NodeType, Phase, Slot};
 use super::templates::Rerun;
 use crate::model::cue::Cue;
 
+/// Argo's own limit on templates within templates.
+const DEEPEST_NESTING: usize = 100;
+
 /// Sorted by id.
 #[derive(Clone, Default)]
 pub struct Nodes(Vec<Node>);
@@ -69,6 +72,17 @@ impl Nodes {
         self.at(node.next_attempt)
     }
 
+    /// Whether the DAG or steps around it have ended.
+    pub fn is_abandoned(&self, node: &Node) -> bool {
+        self.boundary(node).is_some_and(|boundary| boundary.phase.is_terminal())
+    }
+
+    /// Whether a later attempt has taken over from it, or from a DAG or steps around it.
+    pub fn is_superseded(&self, node: &Node) -> bool {
+        let outwards = std::iter::successors(Some(node), |node| self.boundary(node));
+        outwards.take(DEEPEST_NESTING).any(|node| node.next_attempt.is_some())
+    }
+
     /// Whether an unfinished node has had a pod. One that is Pending for any other reason is yet to get one.
     pub fn expects_pod(&self, node: &Node) -> bool {
         let had_one = node.phase == Phase::Running || Cue::FromPod.is_in(&node.message) || node.next_attempt.is_some();
@@ -113,7 +127,7 @@ impl Nodes {
     }
 
     /// Whether this is a Retry node in backoff, or due another attempt.
-    fn may_retry(&self, node: &Node) -> bool {
+    pub fn may_retry(&self, node: &Node) -> bool {
         if node.kind != NodeType::Retry {
             return false;
         }

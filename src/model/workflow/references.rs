@@ -117,7 +117,9 @@ fn lacks(producer: &WireNode, output: &str, templates: &Templates) -> bool {
                 .into_iter()
                 .flat_map(|outputs| &outputs.parameters)
                 .any(|parameter| parameter["name"] == name && !parameter["valueFrom"]["default"].is_null());
-            !has_default && !items(&outputs["parameters"]).any(|parameter| parameter["name"] == name)
+            // The controller fills a default in only for a task that did not run.
+            let is_filled_in = has_default && matches!(producer.phase, Phase::Skipped | Phase::Omitted);
+            !is_filled_in && !items(&outputs["parameters"]).any(|parameter| parameter["name"] == name)
         }
         None => output == "result" && outputs["result"].is_null(),
     }

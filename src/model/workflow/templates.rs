@@ -1,6 +1,7 @@
 //! The few facts that rules need of a node's template. The templates themselves are not kept.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,10 @@ pub struct TemplateFacts {
     /// An expression, a deadline or a variable has a say in whether it is retried.
     retry_conditional: bool,
     pub resubmit_pending_pods: bool,
+    /// It declares outputs, or its parent reads its `result`.
     pub declares_outputs: bool,
+    /// A `script`, `resource` or `data` template, whose lost pod no controller creates again.
+    pub gets_one_pod: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -39,6 +43,21 @@ pub enum Rerun {
 }
 
 impl TemplateFacts {
+    /// Each field comes from the first of the strategies that sets it.
+    fn read_retry(&mut self, strategies: &[&Value]) {
+        let field = |path| strategies.iter().filter_map(|strategy| strategy.pointer(path)).find(|set| !set.is_null());
+        let has_expression = field("/expression").is_some_and(|expression| expression != "");
+        let limit = field("/limit").map(|limit| limit.as_str().map_or_else(|| limit.to_string(), str::to_owned));
+        self.retry_limit = limit.as_ref().and_then(|limit| limit.parse().ok());
+        self.retry_policy = match field("/retryPolicy") {
+            None if has_expression => Some(RetryPolicy::Always),
+            None => Some(RetryPolicy::OnFailure),
+            Some(policy) => RetryPolicy::deserialize(policy).ok(),
+        };
+        let limit_is_variable = limit.is_some() && self.retry_limit.is_none();
+        self.retry_conditional = has_expression || limit_is_variable || field("/backoff/maxDuration").is_some();
+    }
+
     pub(super) fn rerun_after(self, phase: Phase, attempts: usize) -> Rerun {
         if self.retry_limit.is_some_and(|limit| attempts > limit.into()) {
             return Rerun::No("it has no retries left");
@@ -65,6 +84,7 @@ struct Spec<'a> {
     templates: Option<Vec<Template<'a>>>,
     template_defaults: Option<Template<'a>>,
     retry_strategy: Option<Value>,
+    parallelism: Option<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -77,6 +97,31 @@ pub(super) struct Template<'a> {
     #[serde(borrow)]
     pub dag: Option<&'a RawValue>,
     pub steps: Option<&'a RawValue>,
+    parallelism: Option<IgnoredAny>,
+    script: Option<IgnoredAny>,
+    resource: Option<IgnoredAny>,
+    data: Option<IgnoredAny>,
+    #[serde(skip)]
+    results_read: OnceCell<HashSet<String>>,
+}
+
+impl Template<'_> {
+    fn declares_outputs(&self) -> bool {
+        self.outputs.as_ref().is_some_and(|outputs| outputs.parameters.len() + outputs.artifacts.len() > 0)
+    }
+
+    /// Nothing declares a `result`. Argo captures it if the text of the parent template refers to it.
+    fn reads_result_of(&self, task: &str) -> bool {
+        let names = self.results_read.get_or_init(|| {
+            let body = self.dag.or(self.steps).map_or("", RawValue::get);
+            let outputs = self.outputs.iter().flat_map(|outputs| &outputs.parameters).map(Value::to_string);
+            let text = outputs.fold(body.to_owned(), |text, output| text + &output);
+            let is_in_name = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+            let name_before = |(at, _)| text[..at].rsplit(|c| !is_in_name(c)).find(|word: &&str| !word.is_empty());
+            text.match_indices(".outputs.result").filter_map(name_before).map(str::to_owned).collect()
+        });
+        names.contains(task)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -90,7 +135,11 @@ pub(super) struct Outputs {
 pub(super) struct Templates<'a> {
     own: HashMap<String, Template<'a>>,
     stored: HashMap<String, Template<'a>>,
-    default_retry: Option<Value>,
+    /// Merged into each template, field by field.
+    defaults: Template<'a>,
+    /// For the templates that have no strategy even then.
+    fallback_retry: Option<Value>,
+    parallelism: Option<IgnoredAny>,
     /// An inline template has no name to be found by, so any output in the spec may be its.
     inline_may_have_outputs: bool,
 }
@@ -104,7 +153,9 @@ impl<'a> Templates<'a> {
             inline_may_have_outputs,
             own: spec.templates.into_iter().flatten().map(|template| (template.name.clone(), template)).collect(),
             stored: stored.and_then(|stored| serde_json::from_str(stored.get()).ok()).unwrap_or_default(),
-            default_retry: spec.template_defaults.and_then(|defaults| defaults.retry_strategy).or(spec.retry_strategy),
+            defaults: spec.template_defaults.unwrap_or_default(),
+            fallback_retry: spec.retry_strategy,
+            parallelism: spec.parallelism,
         }
     }
 
@@ -118,28 +169,38 @@ impl<'a> Templates<'a> {
         stored.or(self.own.get(node.template_name.as_str()))
     }
 
-    pub fn facts(&self, node: &WireNode) -> TemplateFacts {
+    pub fn limit_parallelism(&self) -> bool {
+        let mut all = self.own.values().chain(self.stored.values()).chain([&self.defaults]);
+        self.parallelism.is_some() || all.any(|template| template.parallelism.is_some())
+    }
+
+    pub fn facts(&self, node: &WireNode, boundary: Option<&WireNode>) -> TemplateFacts {
+        let result_is_read = boundary.is_some_and(|boundary| {
+            self.of(boundary).zip(task_name(node, boundary)).is_some_and(|(parent, task)| parent.reads_result_of(task))
+        });
         let Some(template) = self.of(node) else {
-            return TemplateFacts { declares_outputs: self.inline_may_have_outputs, ..TemplateFacts::default() };
+            let declares_outputs = result_is_read || self.inline_may_have_outputs;
+            return TemplateFacts { declares_outputs, ..TemplateFacts::default() };
         };
-        let outputs = template.outputs.as_ref();
         let mut facts = TemplateFacts {
             resubmit_pending_pods: template.resubmit_pending_pods == Some(true),
-            declares_outputs: outputs.is_some_and(|outputs| outputs.parameters.len() + outputs.artifacts.len() > 0),
+            declares_outputs: result_is_read || template.declares_outputs() || self.defaults.declares_outputs(),
+            gets_one_pod: template.script.or(template.resource).or(template.data).is_some(),
             ..TemplateFacts::default()
         };
-        if let Some(retry) = template.retry_strategy.as_ref().or(self.default_retry.as_ref()) {
-            let has_expression = retry["expression"].as_str().is_some_and(|expression| !expression.is_empty());
-            let limit = &retry["limit"];
-            facts.retry_limit = limit.as_str().map_or_else(|| limit.to_string(), str::to_owned).parse().ok();
-            facts.retry_policy = match &retry["retryPolicy"] {
-                Value::Null if has_expression => Some(RetryPolicy::Always),
-                Value::Null => Some(RetryPolicy::OnFailure),
-                policy => RetryPolicy::deserialize(policy).ok(),
-            };
-            let limit_is_variable = !limit.is_null() && facts.retry_limit.is_none();
-            facts.retry_conditional = has_expression || limit_is_variable || !retry["backoff"]["maxDuration"].is_null();
+        let mut strategies: Vec<&Value> = template.retry_strategy.iter().chain(&self.defaults.retry_strategy).collect();
+        if strategies.is_empty() {
+            strategies.extend(&self.fallback_retry);
+        }
+        if !strategies.is_empty() {
+            facts.read_retry(&strategies);
         }
         facts
     }
+}
+
+/// The `a` in `wf.a(0:x)(1)` or `wf[2].a`.
+fn task_name<'a>(node: &'a WireNode, boundary: &WireNode) -> Option<&'a str> {
+    let (_, task) = node.name.strip_prefix(&*boundary.name)?.split_once('.')?;
+    task.split('(').next()
 }

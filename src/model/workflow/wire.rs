@@ -1,16 +1,17 @@
 //! A Workflow as JSON: from a cluster or a file, and to a snapshot.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use compact_str::CompactString;
 use jiff::Timestamp;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::node::{Node, NodeType, Phase, Rare, Slot};
 use super::templates::{TemplateFacts, Templates};
-use super::{Locks, Nodes, Unresolved, Workflow, packed, references};
+use super::{Locks, Nodes, Unresolved, Workflow, dependants, packed, references};
 use crate::model::meta::{Conditions, Meta};
 use crate::model::view::{decode, explain_failure, without_nulls};
 
@@ -21,7 +22,7 @@ struct WireWorkflow<'a> {
     #[serde(borrow)]
     spec: Option<&'a RawValue>,
     status: WireStatus<'a>,
-    derived: Derived,
+    derived: Option<Derived>,
 }
 
 #[derive(Default, Deserialize)]
@@ -30,6 +31,7 @@ struct Switches {
     active_deadline_seconds: Option<i64>,
     suspend: bool,
     shutdown: String,
+    pod_disruption_budget: Option<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -48,6 +50,7 @@ struct WireStatus<'a> {
     task_results_completion_status: BTreeMap<CompactString, bool>,
     stored_templates: Option<&'a RawValue>,
     stored_workflow_template_spec: Option<&'a RawValue>,
+    artifact_repository_ref: Option<IgnoredAny>,
 }
 
 /// What a snapshot stores in place of the spec.
@@ -56,6 +59,10 @@ struct WireStatus<'a> {
 struct Derived {
     compressed_size: Option<usize>,
     unresolved: Vec<Unresolved>,
+    awaited_groups: BTreeSet<String>,
+    limits_parallelism: bool,
+    picked_up: bool,
+    wants_disruption_budget: bool,
 }
 
 pub(super) type WireNodes<'a> = BTreeMap<Box<str>, Box<WireNode<'a>>>;
@@ -72,12 +79,14 @@ pub(super) struct WireNode<'a> {
     started_at: Option<Timestamp>,
     finished_at: Option<Timestamp>,
     #[serde(rename = "boundaryID")]
-    boundary_id: CompactString,
+    pub boundary_id: CompactString,
     children: Vec<CompactString>,
     pub template_name: CompactString,
     pub template_scope: CompactString,
     pub template_ref: Option<Box<TemplateRef>>,
     daemoned: bool,
+    #[serde(rename = "podIP")]
+    pod_ip: Option<IgnoredAny>,
     task_result_synced: Option<bool>,
     node_flag: NodeFlag,
     synchronization_status: LockWait,
@@ -113,13 +122,15 @@ struct LockWait {
 struct DerivedOfNode {
     template: TemplateFacts,
     has_outputs: bool,
+    was_daemon: bool,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ReportedOutputs {
-    parameters: Vec<serde::de::IgnoredAny>,
-    artifacts: Vec<serde::de::IgnoredAny>,
+    parameters: Vec<IgnoredAny>,
+    artifacts: Vec<IgnoredAny>,
+    result: Option<IgnoredAny>,
 }
 
 /// As [`decode`], for a type that borrows: `spare` holds the JSON if its nulls must be removed first.
@@ -134,8 +145,12 @@ impl Workflow {
     pub fn decode(json: &str) -> Result<Self, String> {
         let (mut spare, mut spare_for_nodes) = (String::new(), String::new());
         let unpacked;
-        let WireWorkflow { metadata, spec, mut status, mut derived } = decode_borrowing(json, &mut spare)?;
+        let WireWorkflow { metadata, spec, mut status, derived } = decode_borrowing(json, &mut spare)?;
+        let (is_from_snapshot, mut derived) = (derived.is_some(), derived.unwrap_or_default());
         let switches: Switches = decode(spec.map_or("{}", RawValue::get)).map_err(|cause| format!("spec: {cause}"))?;
+        // With a workflowTemplateRef, the controller runs the spec that it has stored.
+        let stored: Option<Switches> = status.stored_workflow_template_spec.and_then(|spec| decode(spec.get()).ok());
+        let effective = stored.as_ref().unwrap_or(&switches);
         let offloaded = !status.offload_node_status_version.is_empty();
         // As in the controller: the database wins over `nodes`, and `nodes` over `compressedNodes`.
         let mut nodes = std::mem::take(&mut status.nodes);
@@ -152,8 +167,8 @@ impl Workflow {
         let mut workflow = Self {
             meta: metadata,
             suspend: switches.suspend,
-            shutdown: switches.shutdown,
-            active_deadline_seconds: switches.active_deadline_seconds,
+            shutdown: switches.shutdown.clone(),
+            active_deadline_seconds: effective.active_deadline_seconds.or(switches.active_deadline_seconds),
             phase: status.phase,
             message: status.message,
             started_at: status.started_at,
@@ -165,12 +180,23 @@ impl Workflow {
             incomplete_results: incomplete.map(|(id, _)| id.into()).collect(),
             compressed_size: derived.compressed_size,
             unresolved: derived.unresolved,
+            awaited_groups: derived.awaited_groups,
+            limits_parallelism: derived.limits_parallelism,
+            picked_up: derived.picked_up || status.artifact_repository_ref.is_some(),
+            wants_disruption_budget: derived.wants_disruption_budget || effective.pod_disruption_budget.is_some(),
         };
         let effective_spec = status.stored_workflow_template_spec.or(spec);
         let templates = workflow.is_in_progress().then(|| Templates::read(effective_spec, status.stored_templates));
         workflow.nodes = narrow_nodes(&nodes, &workflow, templates.as_ref());
-        if let Some(templates) = templates.filter(|_| workflow.is_idle()) {
-            workflow.unresolved.extend(references::find(&nodes, &templates));
+        workflow.forget_past_waits();
+        if let Some(templates) = templates
+            && !is_from_snapshot
+        {
+            workflow.limits_parallelism = templates.limit_parallelism();
+            if workflow.is_idle() {
+                workflow.unresolved = references::find(&nodes, &templates);
+                workflow.awaited_groups = dependants::awaited_groups(&nodes, &templates);
+            }
         }
         Ok(workflow)
     }
@@ -182,7 +208,11 @@ fn narrow_nodes(nodes: &WireNodes, workflow: &Workflow, templates: Option<&Templ
     let narrow = |(id, node): (&str, &WireNode)| {
         let result_unsynced = node.task_result_synced == Some(false);
         let settled = node.phase == Phase::Succeeded && !result_unsynced && !workflow.incomplete_results.contains(id);
-        let derived = node.derived.or_else(|| Some(derive(node, templates.filter(|_| !settled)?))).unwrap_or_default();
+        let derived = match (node.derived, templates) {
+            (Some(derived), _) => derived,
+            (None, Some(templates)) if !settled => derive(node, nodes, templates),
+            (None, _) => DerivedOfNode::default(),
+        };
         let children: Box<[Slot]> = node.children.iter().filter_map(|id| slot(id)).collect();
         let awaited_lock = node.synchronization_status.waiting.clone().filter(|lock| !lock.is_empty());
         let restarting_pod_uid = node.restarting_pod_uid.clone().filter(|uid| !uid.is_empty());
@@ -201,6 +231,7 @@ fn narrow_nodes(nodes: &WireNodes, workflow: &Workflow, templates: Option<&Templ
             facts: derived.template,
             has_outputs: derived.has_outputs,
             daemoned: node.daemoned,
+            was_daemon: derived.was_daemon || (node.kind == NodeType::Pod && node.pod_ip.is_some()),
             result_unsynced,
             hooked: node.node_flag.hooked,
             boundary: slot(&node.boundary_id),
@@ -215,12 +246,13 @@ fn narrow_nodes(nodes: &WireNodes, workflow: &Workflow, templates: Option<&Templ
     Nodes::new(nodes.iter().map(|(id, node)| narrow((id, node))).collect())
 }
 
-fn derive(node: &WireNode, templates: &Templates) -> DerivedOfNode {
+fn derive(node: &WireNode, nodes: &WireNodes, templates: &Templates) -> DerivedOfNode {
     let reported: ReportedOutputs =
         node.outputs.and_then(|outputs| serde_json::from_str(outputs.get()).ok()).unwrap_or_default();
     DerivedOfNode {
-        template: templates.facts(node),
-        has_outputs: reported.parameters.len() + reported.artifacts.len() > 0,
+        template: templates.facts(node, nodes.get(node.boundary_id.as_str()).map(|boundary| &**boundary)),
+        has_outputs: reported.parameters.len() + reported.artifacts.len() > 0 || reported.result.is_some(),
+        was_daemon: false,
     }
 }
 
@@ -228,6 +260,14 @@ impl Serialize for Workflow {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let nodes: BTreeMap<_, _> = self.nodes.iter().map(|node| (&node.id, widen(node, &self.nodes))).collect();
         let incomplete: BTreeMap<_, _> = self.incomplete_results.iter().map(|id| (id, false)).collect();
+        let derived = Derived {
+            compressed_size: self.compressed_size,
+            unresolved: self.unresolved.clone(),
+            awaited_groups: self.awaited_groups.clone(),
+            limits_parallelism: self.limits_parallelism,
+            picked_up: self.picked_up,
+            wants_disruption_budget: self.wants_disruption_budget,
+        };
         json!({
             "metadata": self.meta,
             "spec": {"suspend": self.suspend, "shutdown": self.shutdown, "activeDeadlineSeconds": self.active_deadline_seconds},
@@ -242,7 +282,7 @@ impl Serialize for Workflow {
                 "taskResultsCompletionStatus": incomplete,
                 "nodes": nodes,
             },
-            "derived": Derived { compressed_size: self.compressed_size, unresolved: self.unresolved.clone() },
+            "derived": derived,
         })
         .serialize(serializer)
     }
@@ -250,7 +290,7 @@ impl Serialize for Workflow {
 
 fn widen(node: &Node, nodes: &Nodes) -> serde_json::Value {
     let children = nodes.children(node).map(|child| &*child.id).chain(node.has_unseen_child.then_some("(unseen)"));
-    let derived = DerivedOfNode { template: node.facts, has_outputs: node.has_outputs };
+    let derived = DerivedOfNode { template: node.facts, has_outputs: node.has_outputs, was_daemon: node.was_daemon };
     json!({
         "name": node.name,
         "displayName": node.display_name(),

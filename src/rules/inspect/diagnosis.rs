@@ -1,5 +1,7 @@
 //! What a rule says about one object.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 
 use super::Context;
@@ -23,6 +25,7 @@ pub struct Diagnosis {
     pub command: Option<String>,
     pub since: Option<Timestamp>,
     pub held: Option<Held>,
+    pub wasted: BTreeMap<String, u64>,
     pub items: Vec<Item>,
     pub caused_by: Option<Cause>,
     /// The key to point at in a file; the object's name if there is none.
@@ -59,8 +62,11 @@ impl Diagnosis {
         Self { command: Some(command), ..self.advice(advice) }
     }
 
+    /// The pods that it is about, whose GPUs are wasted.
     pub fn holding<'a>(self, pods: impl IntoIterator<Item = &'a Pod>) -> Self {
-        Self { held: Some(Held::by(pods)), ..self }
+        let pods: Vec<&Pod> = pods.into_iter().filter(|pod| pod.is_unfinished()).collect();
+        let wasted = pods.iter().map(|pod| (pod.meta.name.clone(), pod.gpus_held())).collect();
+        Self { held: Some(Held::by(pods)), wasted, ..self }
     }
 
     /// Lists what the finding stands for, and shows the first.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::context::{Consulted, Context, Terms};
-use super::{Check, Diagnosis, Rule, run};
+use super::{Check, Diagnosis, Rule, guards, run};
 use crate::model::coverage::Basis;
 use crate::model::finding::Finding;
 use crate::model::job::{Job, MULTIKUEUE};
@@ -150,7 +150,8 @@ impl<'a> Bench<'a> {
                 None => _ = self.unseen.insert((kind, namespace)),
             }
         }
-        let diagnosis = diagnosis?;
+        let mut diagnosis = diagnosis?;
+        guards::apply(&self.context, &job, self.context.snapshot.job(&job), &mut diagnosis);
         let help = match &diagnosis.command {
             Some(command) => format!("{}: {command}", diagnosis.advice),
             None => diagnosis.advice,
@@ -161,6 +162,7 @@ impl<'a> Bench<'a> {
             since: diagnosis.since,
             pods: diagnosis.held.map(|held| held.pods),
             gpus: diagnosis.held.map(|held| held.gpus),
+            wasted: diagnosis.wasted,
             caused_by: diagnosis.caused_by,
             items: diagnosis.items,
             job: Some(job),

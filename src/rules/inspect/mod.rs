@@ -3,6 +3,7 @@
 mod argo;
 mod context;
 mod diagnosis;
+mod guards;
 mod judge;
 mod kubeflow;
 mod pod;

@@ -210,7 +210,13 @@ fn containers_are_ended_only_after_their_pod() {
     exactly([flow.json()]).is_quiet();
     let dump = dump([flow.json()]);
     dump.gives(&["error argo-container-unfinished"]);
-    assert!(dump.edits().iter().all(|edit| edit.contains(&inner)));
+    let node = format!("status.nodes.{inner}");
+    let ended = [
+        format!("{node}.phase=\"Error\""),
+        format!("{node}.message=\"container deleted\""),
+        format!("stamp {node}.finishedAt"),
+    ];
+    assert_eq!(dump.edits(), ended);
 }
 
 #[test]

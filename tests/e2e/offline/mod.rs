@@ -3,6 +3,8 @@
 mod argo_nodes;
 mod argo_workflows;
 mod dump;
+mod false_alarms;
+mod harm;
 mod input;
 mod kubeflow;
 mod output;

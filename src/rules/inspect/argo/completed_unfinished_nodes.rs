@@ -8,7 +8,8 @@ pub const RULE: Rule = Rule {
     summary: "A finished workflow still has Pending or Running nodes",
     doc: "
 The controller does not look at a finished workflow again, so these nodes stay as they are. They hold nothing, but
-they can make `argo retry` refuse the workflow (argo-workflows#5242, #13579; #13806, fixed in v3.5.14 and v3.6.3).
+up to v3.6.5 they can make `argo retry` refuse the workflow (argo-workflows#5242, #13579; #13806, fixed in v3.5.14 and
+v3.6.3).
 
 There is nothing to repair. To run the work again, use `argo resubmit`.",
     check: Check::Workflow(check),

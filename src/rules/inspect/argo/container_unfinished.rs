@@ -13,7 +13,8 @@ pub const RULE: Rule = Rule {
 When a `containerSet` loses its pod, the Pod node ends but Container nodes can stay Pending or Running, and the DAG
 waits for them. Argo v3.5.6 ends the first of them (argo-workflows#12210), and v3.5.14 and v3.6.3 end all (#13951).
 
-It stays quiet while the Pod node is unfinished or its pod exists: a container may be waiting for a sibling.
+It stays quiet while the Pod node is unfinished or its pod exists, since a container may be waiting for a sibling,
+and where the controller will create the pod again.
 
 `repair` marks each such node Error with the message `container deleted`, as newer controllers do.",
     check: Check::Workflow(check),
@@ -27,7 +28,13 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let left: Vec<(&Node, &Node)> = open
         .filter_map(|node| Some((node, workflow.nodes.boundary(node)?)))
         .filter(|(_, pod_node)| {
-            pod_node.kind == NodeType::Pod && pod_node.phase.is_terminal() && context.lasted(pod_node.finished_at)
+            pod_node.kind == NodeType::Pod
+                && pod_node.phase.is_terminal()
+                && pod_node.finished_at.is_some()
+                && context.lasted(workflow.last_life_of(pod_node))
+        })
+        .filter(|(_, pod_node)| {
+            !(workflow.may_hold_pods_back() && workflow.would_recreate_pod(pod_node, context.terms.now))
         })
         .filter(|(_, pod_node)| context.ownership.pod_for(workflow, pod_node).is_none())
         .collect();
@@ -42,6 +49,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         let at = pod_node.finished_at.unwrap_or(context.terms.now);
         patch.part(node_patch::end_container(node, at), node_patch::no_pod(workflow, pod_node))
     });
+    let undated = left.iter().any(|(_, pod_node)| workflow.would_recreate_pod(pod_node, context.terms.now));
     let since = left.iter().filter_map(|(_, pod_node)| pod_node.finished_at).min();
     let headline =
         format!("{} waits for {containers} whose pod went {} ago", subject(&workflow.meta), context.age(since));
@@ -52,6 +60,6 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         .items(items)
         .evidence("fixed in Argo v3.5.14 and v3.6.3, and in part in v3.5.6")
         .at(node_patch::place_of(first))
-        .remedy([patch]);
+        .remedy([Write { undated, ..patch }]);
     Some(diagnosis.run("end those nodes", context.command("repair", &workflow.meta, &[])))
 }

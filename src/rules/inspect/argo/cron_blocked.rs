@@ -1,6 +1,4 @@
-use std::time::Duration;
-
-use super::{root_cause, shutdown_stuck};
+use super::{A_FEW_SYNCS, root_cause, shutdown_stuck};
 use crate::model::cron::{ActiveRun, CronWorkflow};
 use crate::model::finding::Item;
 use crate::model::key_path::KeyPath;
@@ -20,13 +18,10 @@ v2.12), so suspect the controller (argo-workflows#2297, #4174, #5050).
 It stays quiet behind a healthy run, however long, for 30 seconds after a run ends, and for a CronWorkflow that is
 suspended or stopped.
 
-`repair` takes the finished or absent runs out of `status.active`. A finished run is left there if `stopStrategy` is
-set, because the controller counts a run's outcome only as it removes the run itself.",
+`repair` takes the finished or absent runs out of `status.active`. A finished run is left there if `stopStrategy` or
+`when` reads how runs ended, because the controller counts a run's outcome only as it removes the run itself.",
     check: Check::Cron(check),
 };
-
-/// The controller clears `status.active` only on a timer of 10 seconds.
-const A_FEW_SYNCS: Duration = Duration::from_secs(30);
 
 fn check(context: &Context, cron: &CronWorkflow) -> Option<Diagnosis> {
     let runs: Vec<(&ActiveRun, Option<&Workflow>)> =
@@ -63,15 +58,17 @@ fn waits_for_ended(
         let mut namesakes = context.snapshot.named(Kind::Workflow, namespace, &run.name);
         !namesakes.any(|workflow| workflow.has_uid(&run.uid)) && context.knows(Kind::Workflow, namespace, &run.name)
     };
-    let ended_at = |run: &ActiveRun, workflow: Option<&Workflow>| match workflow {
-        Some(workflow) => workflow
-            .is_finished()
-            .then(|| workflow.stage().since)
-            .filter(|since| context.older_than(*since, A_FEW_SYNCS)),
-        None => is_gone(run).then(|| cron.stage().since),
-    };
-    let ended = runs.iter().filter_map(|(run, workflow)| Some((*run, *workflow, ended_at(run, *workflow)?)));
-    let ended: Vec<_> = ended.filter(|(_, _, since)| context.lasted(*since)).collect();
+    let mut ended = Vec::new();
+    for (run, workflow) in runs {
+        let since = match workflow {
+            Some(workflow) if workflow.is_finished() => workflow.stage().since,
+            None if is_gone(run) => cron.stage().since,
+            _ => continue,
+        };
+        if context.lasted(since) && (workflow.is_none() || context.older_than(since, A_FEW_SYNCS)) {
+            ended.push((*run, *workflow, since));
+        }
+    }
     let since = ended.iter().map(|(_, _, since)| *since).min()?;
 
     let mut patch =
@@ -84,6 +81,7 @@ fn waits_for_ended(
             name: run.name.clone(),
             uid: Some(run.uid.clone()),
         });
+        patch.undated |= absent.is_some();
         patch = patch.part(
             vec![Edit::Remove { path: path(&["status", "active"]), entry: run.uid.clone() }],
             absent.into_iter().collect(),

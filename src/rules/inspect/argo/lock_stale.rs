@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 
 use crate::model::finding::Item;
-use crate::model::workflow::{Holder, Lock, Workflow};
+use crate::model::workflow::{Holder, Lock, Node, NodeType, Workflow};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -14,7 +14,8 @@ that has finished is still listed as a holder, which is a warning (argo-workflow
 v3.4.9; #14461, fixed in v3.6.8).
 
 It stays quiet behind a live holder in any namespace, where the holder's namespace was not seen, and for database
-locks, which another cluster may hold.
+locks, which another cluster may hold. It also stays quiet for a workflow that is not trying for the lock: one that is
+suspended, waits for another of its locks, or may be held back by `parallelism`.
 
 No patch helps: locks live in the controller's memory, and the status only mirrors them. Restart the workflow
 controller, which rebuilds them from the workflows that are Running.",
@@ -36,9 +37,20 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
 }
 
 fn as_waiter(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
+    // The controller looks at both of these before it tries for a lock.
+    let has_slot_taken =
+        |node: &Node| node.kind == NodeType::Pod && !node.is_fulfilled() && node.awaited_lock().is_none();
+    if workflow.suspend || (workflow.limits_parallelism && workflow.nodes.iter().any(has_slot_taken)) {
+        return None;
+    }
+    let slot_freed = if workflow.limits_parallelism {
+        workflow.nodes.iter().filter_map(|node| node.finished_at).max()
+    } else {
+        None
+    };
     workflow.awaited_locks().find_map(|(lock, waiting_since)| {
         let holders: Vec<Ended> = lock.holders().map(|holder| ended(context, &holder)).collect::<Option<_>>()?;
-        let since = holders.iter().map(|holder| holder.at).max()?.max(waiting_since);
+        let since = holders.iter().map(|holder| holder.at).max()?.max(waiting_since).max(slot_freed);
         let stale = context.lasted(since)
             && context.knows(Kind::Workflow, lock.namespace(), "")
             && !has_live_holder(context, lock);

@@ -19,7 +19,12 @@ mod superseded_attempt;
 mod task_result_incomplete;
 mod unresolved_reference;
 
+use std::time::Duration;
+
 use super::Rule;
+
+/// The controller's timers run every 10 seconds.
+const A_FEW_SYNCS: Duration = Duration::from_secs(30);
 
 pub const RULES: &[Rule] = &[
     superseded_attempt::RULE,

@@ -9,10 +9,11 @@ pub const RULE: Rule = Rule {
 The workflow has no phase at all. A controller with an instance id sees only workflows with that
 `controller-instanceid` label, and one without sees only those that lack it. A `completed: \"true\"` label, copied from
 a finished workflow, hides it too. Otherwise the controller is down, or confined to another namespace
-(argo-workflows#6748, #16863).
+(argo-workflows#6748, #16863). A controller that may not create the workflow's PodDisruptionBudget also leaves it so.
 
 It stays quiet for a manifest that was never applied, for a workflow that already has pods, and for one that is
-Pending behind a lock or the controller's parallelism.
+Pending behind a lock or the controller's parallelism. From v4.0 `argo retry` clears the phase, so the grace counts from
+the retry.
 
 Correct the label that the finding names, or check the controller.",
     check: Check::Workflow(check),
@@ -20,15 +21,27 @@ Correct the label that the finding names, or check the controller.",
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let meta = &workflow.meta;
-    let since = meta.stored_at();
+    let since = meta.stored_at().map(|created| created.max(workflow.started_at.unwrap_or(created)));
     let untouched = workflow.phase.is_empty() && workflow.nodes.iter().next().is_none() && !workflow.offloaded;
     // The first reconcile of a wide fan-out creates pods well before it writes any status.
     let has_pods = || context.ownership.claimants(meta).iter().any(|pod| pod.meta.is_controlled_by(meta));
     if !untouched || has_pods() || meta.is_terminating() || !context.lasted(since) {
         return None;
     }
+    let retried = workflow.started_at.is_some();
+    if workflow.picked_up && !retried {
+        let headline =
+            format!("{} has reached its controller, but after {} has not started", subject(meta), context.age(since));
+        let advice = if workflow.wants_disruption_budget {
+            "check that the controller may create its PodDisruptionBudget, which comes first; its log has the refusal"
+        } else {
+            "read the workflow controller's log for this workflow"
+        };
+        return Some(Diagnosis::new(headline, since).quoting_events(context, [meta]).advice(advice));
+    }
+    let made = if retried { "retried" } else { "created" };
     let headline =
-        format!("{} was created {} ago and no controller has picked it up", subject(meta), context.age(since));
+        format!("{} was {made} {} ago and no controller has picked it up", subject(meta), context.age(since));
     let diagnosis = Diagnosis::new(headline, since).quoting_events(context, [meta]);
     if meta.labels.get(keys::COMPLETED) == Some("true") {
         let words = ["label", &format!("wf/{}", meta.name), &format!("{}-", keys::COMPLETED)];

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use crate::model::key_path::KeyPath;
 use crate::model::remedy::{Absence, Edit, Sequel, Write, path};
 use crate::model::view::Bare;
-use crate::model::workflow::{Node, NodeType, Phase, Workflow};
+use crate::model::workflow::{Node, NodeType, Phase, Rerun, Workflow};
 use crate::rules::inspect::prelude::*;
 
 /// Where a node is in a file. With compressed nodes the position falls back to `status`.
@@ -64,6 +64,14 @@ pub fn lacks_own_pod(context: &Context, workflow: &Workflow, node: &Node) -> boo
         let owner = pod.meta.controller().filter(|owner| owner.kind() == Some(Kind::Workflow));
         owner.is_some_and(|owner| owner.name == workflow.meta.name && !owner.is(&workflow.meta))
     })
+}
+
+/// Whether a patch might fail a task whose pod the controller would otherwise create again.
+pub fn is_better_recreated(context: &Context, workflow: &Workflow, node: &Node) -> bool {
+    let now = context.terms.now;
+    let ending = if node.phase.is_failure() { node.phase } else { Phase::Error };
+    let is_retried = workflow.nodes.rerun_after(node, ending) == Rerun::Yes && !workflow.is_winding_down(now);
+    workflow.would_recreate_pod(node, now) && !is_retried
 }
 
 /// The writes that mark nodes as having lost their pods, each at its time.

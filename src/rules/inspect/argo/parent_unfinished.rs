@@ -11,7 +11,7 @@ pub const RULE: Rule = Rule {
     summary: "A group, DAG or steps node stays Running after all its members have ended",
     doc: "
 Nothing in the workflow runs or waits, yet a TaskGroup, StepGroup, Retry, Steps or DAG node is Running. The innermost
-such nodes are named. A TaskGroup whose dependants have already run is never looked at again (argo-workflows#16450,
+such nodes are named. A TaskGroup whose dependants have all ended is never looked at again (argo-workflows#16450,
 fixed in v3.7.17 and v4.0.8), and is an error. The others are warnings, since a working controller usually ends them
 (#14031, fixed in v3.5.14 and v3.6.3; #15034).
 
@@ -19,7 +19,7 @@ It stays quiet while anything could still move: a live pod, a retry in backoff o
 wait for a lock, or any unfinished task, behind which `parallelism` may hold the rest.
 
 `repair` ends such a TaskGroup as the controller would: Succeeded, or in the phase of its last failed member. For the
-others there is no patch, because the controller must compute their outputs.",
+others there is no patch, because the controller must compute their outputs, or run an item again after `argo retry`.",
     check: Check::Workflow(check),
 };
 
@@ -49,7 +49,8 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::new(headline, since).items(items).at(node_patch::place_of(first));
 
     let passed_by = |node: &&Node| {
-        node.kind == NodeType::TaskGroup && nodes.children(node).all(Node::is_fulfilled) && nodes.has_dependants(node)
+        let has_ended = node.kind == NodeType::TaskGroup && nodes.children(node).all(Node::is_fulfilled);
+        has_ended && nodes.has_dependants(node) && !workflow.awaited_groups.contains(&*node.id)
     };
     let groups: Vec<&Node> = stuck.iter().copied().filter(passed_by).collect();
     if groups.is_empty() {

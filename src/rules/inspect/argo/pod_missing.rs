@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use super::node_patch;
 use crate::model::cue::Cue;
-use crate::model::remedy::Sequel;
+use crate::model::remedy::{Sequel, Write};
 use crate::model::workflow::{Node, NodeType, Phase, Rerun, Workflow};
 use crate::rules::inspect::prelude::*;
 
@@ -20,14 +20,17 @@ it is patched only if the DAG or steps around it have ended.
 
 `repair` writes what the controller would: Error, with the message `pod deleted`. The plan says whether the task will
 then run again or fail; the default `retryPolicy`, OnFailure, does not retry a lost pod. The work may in fact have
-succeeded before the pod went. Where the task would fail and its `taskResultSynced` is false, there is no patch:
-a working Argo v4 controller creates that pod again, whatever the retry policy.",
+succeeded before the pod went. Nothing shows when the pod went, so `repair` first gives the controller up to 30 seconds
+to notice.
+
+From v3.7.1, a working controller creates the pod of a `container` or `containerSet` template again while
+`taskResultSynced` is false, whatever the retry policy. There is no patch for such a task unless it is sure to be retried.",
     check: Check::Workflow(check),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let nodes = &workflow.nodes;
-    let abandoned = |node: &Node| nodes.boundary(node).is_some_and(|boundary| boundary.phase.is_terminal());
+    let abandoned = |node: &Node| nodes.is_abandoned(node);
     let had_pod = |node: &&Node| match node.phase {
         // A daemon's pod is meant to go when its boundary ends.
         Phase::Running => !(node.daemoned && abandoned(node)),
@@ -37,7 +40,9 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let current = nodes.iter().filter(|node| node.kind == NodeType::Pod && nodes.next_attempt(node).is_none());
     let missing: Vec<&Node> = current
         .filter(had_pod)
-        .filter(|node| workflow.is_in_progress() && context.lasted(node.started_at))
+        .filter(|node| {
+            workflow.is_in_progress() && node.started_at.is_some() && context.lasted(workflow.last_life_of(node))
+        })
         .filter(|node| node_patch::lacks_own_pod(context, workflow, node))
         .collect();
     let first = missing.first().filter(|_| context.knows_pods_of(&workflow.meta))?;
@@ -55,23 +60,17 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         return Some(diagnosis.severity_if(true, Severity::Warning).advice(advice));
     }
     let lost: Vec<&Node> =
-        lost.into_iter().filter(|node| abandoned(node) || !is_better_recreated(context, workflow, node)).collect();
+        lost.into_iter().filter(|node| !node_patch::is_better_recreated(context, workflow, node)).collect();
     if lost.is_empty() {
-        return Some(diagnosis.advice("check that the workflow controller is up: Argo v4 creates the pod again, where a patch would fail the task"));
+        return Some(diagnosis.advice("check that the workflow controller is up: from v3.7.1 it creates the pod again, where a patch would fail the task"));
     }
     let outlook = outlook(context, workflow, &lost);
     let reason = format!("marks {} Error (pod deleted); {outlook}", count(lost.len(), "node"));
     let sequel = if lost.iter().all(|node| abandoned(node)) { Sequel::Nothing } else { Sequel::NodesMove };
     let lost: Vec<_> = lost.into_iter().map(|node| (node, context.terms.now)).collect();
     let advice = format!("check that the workflow controller is up, or record the loss ({outlook})");
-    let writes = node_patch::lost_pods(context, workflow, &lost, reason, sequel);
+    let writes = node_patch::lost_pods(context, workflow, &lost, reason, sequel).into_iter().map(Write::undated);
     Some(diagnosis.remedy(writes).run(advice, context.command("repair", &workflow.meta, &[])))
-}
-
-/// Argo v4 creates a lost pod again while `taskResultSynced` is false, but only if it is the one to notice the loss.
-fn is_better_recreated(context: &Context, workflow: &Workflow, node: &Node) -> bool {
-    let might_fail = workflow.nodes.rerun_after(node, Phase::Error) != Rerun::Yes;
-    node.result_unsynced && might_fail && !workflow.is_winding_down(context.terms.now)
 }
 
 /// What becomes of each task, with those that fare alike named together.

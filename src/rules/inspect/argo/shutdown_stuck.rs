@@ -13,7 +13,7 @@ that, this one points to it. Otherwise: a suspended workflow does not act on a s
 that is queued behind a lock or the controller's parallelism (argo-workflows#10733, fixed in v3.4.6; #13726; further
 fixes in v4.0.10 and v4.1.2).
 
-It stays quiet while exit handlers run after Stop.
+It stays quiet while exit handlers run after Stop, and while a pod is within its `terminationGracePeriodSeconds`.
 
 Deal with the cause that it points to, resume the workflow, or use `argo terminate`.",
     check: Check::Workflow(check),
@@ -21,8 +21,14 @@ Deal with the cause that it points to, resume the workflow, or use `argo termina
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let meta = &workflow.meta;
-    let since = (!workflow.shutdown.is_empty() && workflow.is_in_progress()).then(|| workflow.last_activity())?;
-    if !context.lasted(since) {
+    if workflow.shutdown.is_empty() || !workflow.is_in_progress() {
+        return None;
+    }
+    let since = workflow.last_activity();
+    let pods = context.ownership.pods_of(meta);
+    let stopping = pods.iter().filter(|pod| pod.is_unfinished());
+    let due = stopping.map(|pod| pod.killed_after(since).max(pod.last_sign_of_life())).fold(since, Ord::max);
+    if !context.lasted(due) {
         return None;
     }
     let headline =

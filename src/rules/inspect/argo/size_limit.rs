@@ -8,11 +8,12 @@ pub const RULE: Rule = Rule {
     summary: "A running workflow is close to the size at which Argo gives it up",
     doc: "
 Its nodes are already compressed, and the object still takes more than 80% of 1 MiB. At the limit the workflow becomes
-Error, and its pods run on (argo-workflows#913, #1464).
+Error, and its pods run on (argo-workflows#913, #1464). A controller with `nodeStatusOffLoad` moves the nodes to its
+database at that point instead, and nothing on the workflow shows beforehand that it will.
 
 It stays quiet for a workflow that is offloaded, or large but not yet compressed.
 
-Turn on `nodeStatusOffLoad` in the controller, or split the work into several workflows.",
+Turn on `nodeStatusOffLoad`, or split the work into several workflows. Where it is on already, ignore this rule.",
     check: Check::Workflow(check),
 };
 
@@ -25,10 +26,9 @@ fn check(_: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         subject(&workflow.meta),
         size * 100 / LIMIT
     );
-    let diagnosis = Diagnosis::new(headline, None).evidence("at the limit it becomes Error, and its pods run on");
-    Some(
-        diagnosis
-            .at(KeyPath::of(&["status"]))
-            .advice("turn on nodeStatusOffLoad in the controller, or split the workflow"),
-    )
+    let diagnosis = Diagnosis::new(headline, None)
+        .evidence("at the limit it becomes Error and its pods run on, unless the controller offloads its nodes");
+    Some(diagnosis.at(KeyPath::of(&["status"])).advice(
+        "if the controller has nodeStatusOffLoad on, nothing is needed; otherwise turn it on, or split the workflow",
+    ))
 }

@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::node_patch;
@@ -14,7 +15,8 @@ task ends, but no version of Argo corrects the stale node (argo-workflows#2993).
 DAG. Later it blocks through its unfinished containers, by using up `parallelism` or, from v3.5.6, through its
 incomplete task result. Before v2.12, `resubmitPendingPods` keeps the controller from noticing the lost pod.
 
-It stays quiet while the old attempt's pod still exists, and where the later sibling is a hook.
+It stays quiet while the old attempt's pod still exists, and where the later sibling is a hook. `argo resubmit
+--memoized` copies failed attempts as Pending, and those count only once nothing else in the workflow can move.
 
 `repair` marks the attempt Error with the message `pod deleted`, as the controller does for a lost pod. It touches no
 parent and not the workflow's phase, so exit handlers and clean-up still run. The node graph alone gives the finding,
@@ -27,9 +29,18 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         .nodes
         .iter()
         .filter(|node| workflow.is_in_progress() && node.kind == NodeType::Pod && node.phase.is_open());
+    let is_at_a_standstill = LazyCell::new(|| {
+        let nodes = &workflow.nodes;
+        let mut unfinished = nodes.iter().filter(|node| !node.is_fulfilled());
+        let is_in_the_way =
+            |node: &Node| nodes.next_attempt(node).is_some() || (node.kind.is_parent() && !nodes.may_retry(node));
+        !workflow.suspend && unfinished.all(is_in_the_way) && context.lasted(workflow.last_activity())
+    });
     let stale: Vec<(&Node, &Node)> = open
         .filter_map(|node| Some((node, workflow.nodes.next_attempt(node)?)))
-        .filter(|(node, next)| context.lasted(next.started_at) && node_patch::lacks_own_pod(context, workflow, node))
+        .filter(|(node, _)| node.started_at.is_some() || *is_at_a_standstill)
+        .filter(|(node, next)| context.lasted(next.started_at) && context.lasted(workflow.last_life_of(node)))
+        .filter(|(node, _)| node_patch::lacks_own_pod(context, workflow, node))
         .collect();
     let (first, _) = stale.first()?;
 

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::node_patch;
+use super::{A_FEW_SYNCS, node_patch};
 use crate::model::finding::Item;
 use crate::model::remedy::Write;
 use crate::model::view::Bare;
@@ -16,13 +16,18 @@ pub const RULE: Rule = Rule {
     summary: "A workflow waits for a task result that no pod will complete",
     doc: "
 From Argo v3.5.6 a workflow cannot end, even under Terminate, while a task result is marked incomplete. A pod that is
-killed never completes its result (argo-workflows#12993, #13373, #13533). v3.5.11 and v3.5.12 repair most such
-results after 2 minutes, and later v3.7 releases after 10, so for the first 10 minutes this is a warning.
+killed never completes its result (argo-workflows#12993, #13373, #13533). From v3.7.1 such a result also holds back
+the task's next attempt, and the tasks after it.
+
+Once the node has ended, v3.5.11 and v3.5.12 repair most such results after 2 minutes, and later v3.7 releases after 10.
+From v4.0 that timer does not fire while `taskResultSynced` is false. For the first 10 minutes this is a warning.
 
 It stays quiet while the pod is alive: the result is incomplete throughout a normal run.
 
-`repair` labels the WorkflowTaskResult complete, and then flips the value in the workflow's status. It is advice only
-where the pod succeeded but its declared outputs never arrived, since later tasks would run without them.",
+`repair` labels the WorkflowTaskResult complete, and then flips the value in the workflow's status. It leaves the
+controller its 10 minutes, unless `--grace` is 0. It is advice only where the pod succeeded but its declared outputs, or
+a `result` that another task reads, never arrived, since later tasks would run without them; and where only
+`spec.suspend` or `parallelism` keeps the controller from creating the lost pod again.",
     check: Check::Workflow(check),
 };
 
@@ -35,17 +40,21 @@ pub(super) struct Awaited<'a> {
     pod: Option<&'a Pod>,
     result: Option<&'a Bare>,
     since: Option<Timestamp>,
+    /// The node has failed and lost its pod, and a controller that gets to it creates that again.
+    is_better_recreated: bool,
 }
 
 impl Awaited<'_> {
     /// Why completing the result by hand would not do.
-    fn obstacle(&self) -> Option<&'static str> {
+    fn obstacle(&self, workflow: &Workflow) -> Option<&'static str> {
         let succeeded = self.pod.is_some_and(|pod| pod.status.phase == "Succeeded")
             || self.node.is_some_and(|node| node.phase == Phase::Succeeded);
         if succeeded && self.node.is_some_and(|node| node.facts.declares_outputs && !node.has_outputs) {
-            Some("it succeeded, but its declared outputs never arrived; stop the workflow and resubmit it")
+            Some("it succeeded, but its outputs never arrived; stop the workflow and resubmit it")
         } else if self.pod.is_some_and(|pod| pod.meta.annotations.get(keys::OUTPUTS_REPORTED) == Some("false")) {
             Some("its executor reports through the pod; let its service account create and patch workflowtaskresults")
+        } else if self.is_better_recreated && workflow.may_hold_pods_back() {
+            Some("the controller creates the pod again once spec.suspend and parallelism let it")
         } else {
             None
         }
@@ -62,6 +71,7 @@ impl Awaited<'_> {
 pub(super) fn awaited<'a>(context: &Context<'a>, workflow: &'a Workflow) -> Vec<Awaited<'a>> {
     let ids: BTreeSet<&str> = workflow.awaited_results().collect();
     let last_activity = std::cell::LazyCell::new(|| workflow.last_activity());
+    let has_run_out = std::cell::LazyCell::new(|| workflow.nodes.iter().all(Node::is_fulfilled));
     let dead = |id: &'a str| {
         let node = workflow.nodes.get(id);
         let pod = node.map_or_else(
@@ -75,17 +85,27 @@ pub(super) fn awaited<'a>(context: &Context<'a>, workflow: &'a Workflow) -> Vec<
             (None, Some(node)) => node.phase.is_terminal().then_some(node.finished_at)?,
             (None, None) => *last_activity,
         };
+        // After `argo retry` a result can be left of a node that is yet to be made again.
+        if node.is_none() && !*has_run_out {
+            return None;
+        }
         let result = node_patch::open_result(context, workflow, id);
         let had_its_chance = context.older_than(since, SELF_REPAIR);
         // With no result that says false, the controller has merely yet to copy the label.
         let is_real = result.is_some() || had_its_chance || context.terms.consent.plan_confirmed;
-        let overdue = context.lasted(since) && is_real;
+        let last_life = node.map_or(workflow.started_at, |node| workflow.last_life_of(node));
+        let overdue = context.lasted(since) && context.lasted(since.max(last_life)) && is_real;
+        let is_better_recreated = pod.is_none()
+            && node.is_some_and(|node| {
+                node.phase.is_failure() && node_patch::is_better_recreated(context, workflow, node)
+            });
         (overdue && (pod.is_some() || context.knows_pods_of(&workflow.meta))).then_some(Awaited {
             id,
             node,
             pod,
             result,
             since,
+            is_better_recreated,
         })
     };
     ids.into_iter().filter(|_| workflow.is_in_progress() && !workflow.offloaded).filter_map(dead).collect()
@@ -110,9 +130,20 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         )
         .evidence("mostly fixed in Argo v3.5.11 and v3.5.12, and further in v3.7.1");
 
-    let repairable: Vec<&Awaited> = awaited.iter().filter(|awaited| awaited.obstacle().is_none()).collect();
+    let mut repairable: Vec<&Awaited> = awaited.iter().filter(|awaited| awaited.obstacle(workflow).is_none()).collect();
     if repairable.is_empty() {
-        return Some(diagnosis.advice(awaited.iter().find_map(Awaited::obstacle)?));
+        return Some(diagnosis.advice(awaited.iter().find_map(|awaited| awaited.obstacle(workflow))?));
+    }
+    repairable.retain(|awaited| {
+        let may_mend_itself = awaited.result.is_some() && awaited.node.is_some_and(|node| node.phase.is_terminal());
+        !may_mend_itself
+            || context.terms.grace.is_zero()
+            || context.older_than(awaited.since, SELF_REPAIR + A_FEW_SYNCS)
+    });
+    if repairable.is_empty() {
+        let advice =
+            "wait, since most releases of Argo complete such a result within 10 minutes; or mark it complete now";
+        return Some(diagnosis.run(advice, context.command("repair", &workflow.meta, &["--grace=0s"])));
     }
     let ids: BTreeSet<&str> = repairable.iter().map(|awaited| awaited.id).collect();
     let (outlook, sequel) = node_patch::unblocking(workflow, |node| ids.contains(&*node.id));
@@ -121,6 +152,8 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
             .expecting(sequel);
     let mut writes = Vec::new();
     for awaited in repairable {
+        // A resume leaves no timestamp either.
+        patch.undated |= awaited.is_better_recreated;
         let podless = awaited.node.filter(|_| awaited.pod.is_none());
         let absent = podless.map(|node| node_patch::no_pod(workflow, node)).unwrap_or_default();
         writes.extend(awaited.result.map(|result| node_patch::relabel(result, absent.clone())));

@@ -1,5 +1,6 @@
 use jiff::Timestamp;
 
+use super::eviction_outlook::Outlook;
 use crate::model::job::Fate;
 use crate::model::key_path::KeyPath;
 use crate::model::ownership::Tie;
@@ -17,11 +18,13 @@ When a worker is evicted, mpi-operator marks the job Failed with reason `MPIJobE
 `cleanPodPolicy` is never applied, the other workers keep their GPUs, and any that you delete is re-created
 (mpi-operator#647; every release from v0.3.0 to v0.8.2).
 
-It does not apply to `kubeflow.org/v1`. With every worker back, or with the job suspended, it is a warning.
+It does not apply to `kubeflow.org/v1`. The Failed condition stays even if the job runs on, so this is only a warning
+where the workers are coming back, the job is suspended, or its launcher has succeeded.
 
 `repair` sets `completionTime` through the status subresource, and the operator then applies the policy. `reap` does
-the same, and then deletes those pods itself. A launcher that still runs usually hangs, but the job may be elastic
-and carry on; then nothing is planned unless you name the job and pass `--even-if-running`.",
+the same, and then deletes those pods itself. Both wait until the job and all its pods have been still for the grace.
+A launcher that still runs usually hangs, but the job may be elastic and carry on. Nothing is planned for a job that
+may carry on unless you name it and pass `--even-if-running`.",
     check: Check::ReplicaJob(check),
 };
 
@@ -30,57 +33,55 @@ fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
     let failed = job.unfinished_eviction()?;
     let since = failed.since().or(job.status.start_time).filter(|since| context.lasted(Some(*since)))?;
     let pods = context.ownership.pods_of(meta);
-    let workers: Vec<&Pod> = pods.iter().copied().filter(|pod| job.is_worker(pod)).collect();
-    let saw_pods = context.snapshot.has_pods_of(meta);
+    let outlook = Outlook::of(context, job, &pods);
 
-    // The status and the pods can each be behind the other, so either may show that the job lives.
-    let live_workers = job.active("Worker").max(workers.iter().filter(|pod| pod.is_live()).count() as u32);
-    let recovered = live_workers >= job.worker_count().max(1) && !workers.iter().any(|pod| pod.is_evicted());
-    let runs_again = job.status.conditions.first_true(&["Running"]).is_some();
-    let launcher_runs =
-        runs_again || job.active("Launcher") > 0 || pods.iter().any(|pod| !job.is_worker(pod) && pod.is_running());
-    let suspended = job.spec.run_policy.suspend;
-    let doubt = match () {
-        () if recovered => Some("every worker is running again, or starting, so the job may well carry on"),
-        () if launcher_runs && job.derived.elastic => {
-            Some("its launcher is still running and is elastic, so it may carry on")
+    let mut writes = remedy(context, job, &pods, since);
+    for write in &mut writes {
+        if let Some(objection) = outlook.objection() {
+            write.withhold(objection);
+        } else if let Some(doubt) = outlook.doubt()
+            && !context.terms.consent.even_if_running
+        {
+            write.withhold(format!("{doubt}; --even-if-running, with the job's name, finishes it all the same"));
         }
-        () if launcher_runs => Some("its launcher is still running: usually it hangs, but an elastic job may carry on"),
-        () => None,
-    };
+    }
+    Some(advise(context, job, outlook, describe(context, job, &pods, outlook, since).remedy(writes)))
+}
 
-    let headline = format!("{} failed {} ago and was never cleaned up", subject(meta), context.age(Some(since)));
+fn describe(context: &Context, job: &ReplicaJob, pods: &[&Pod], outlook: Outlook, since: Timestamp) -> Diagnosis {
+    let workers: Vec<&Pod> = pods.iter().copied().filter(|pod| job.is_worker(pod)).collect();
+    let headline = format!("{} failed {} ago and was never cleaned up", subject(&job.meta), context.age(Some(since)));
     let evicted = match workers.iter().filter(|pod| pod.is_evicted()).count() {
         0 => "a worker was evicted".to_owned(),
         1 => format!("1 of {} workers was evicted", job.worker_count()),
         several => format!("{several} of {} workers were evicted", job.worker_count()),
     };
     let mut diagnosis = Diagnosis::new(headline, Some(since))
-        .severity_if(recovered || suspended, Severity::Warning)
+        .severity_if(
+            matches!(outlook, Outlook::Recovering | Outlook::Suspended | Outlook::Succeeded),
+            Severity::Warning,
+        )
         .evidence(format!("{evicted}; the operator set no completionTime, so cleanPodPolicy never ran"))
-        .evidence_if(saw_pods, format!("that leaves {}", held_by(workers.iter().copied(), "worker")))
-        .evidence_if(doubt.is_some(), doubt.unwrap_or_default())
         .at(KeyPath::of(&["status", "conditions"]));
-    if saw_pods {
-        let launchers_with_gpus = pods.iter().copied().filter(|pod| !job.is_worker(pod) && pod.gpus_held() > 0);
-        diagnosis = diagnosis.holding(workers.iter().copied().chain(launchers_with_gpus));
+    if context.snapshot.has_pods_of(&job.meta) {
+        let holding = pods.iter().copied().filter(|pod| job.is_worker(pod) || pod.gpus_held() > 0);
+        diagnosis = diagnosis.evidence(format!("that leaves {}", held_by(workers, "worker"))).holding(holding);
     }
+    if matches!(outlook, Outlook::Recovering | Outlook::Elastic | Outlook::Suspended) {
+        diagnosis.wasted.clear();
+    }
+    diagnosis.evidence.extend(outlook.doubt().or(outlook.objection()).map(str::to_owned));
+    diagnosis
+}
 
-    let unconfirmed = doubt.filter(|_| !context.terms.consent.even_if_running);
-    let hold_back = |write: Write| {
-        let why = format!(
-            "{}; --even-if-running, with the job's name, finishes it all the same",
-            unconfirmed.unwrap_or_default()
-        );
-        write
-            .withheld_if(suspended, "the job is suspended, and will run again when it is resumed")
-            .withheld_if(unconfirmed.is_some(), why)
-    };
-    let diagnosis = diagnosis.remedy(remedy(context, job, &pods, since).into_iter().map(hold_back));
+fn advise(context: &Context, job: &ReplicaJob, outlook: Outlook, diagnosis: Diagnosis) -> Diagnosis {
+    if job.spec.run_policy.suspend {
+        return diagnosis.advice("resume the job or delete it; while it is suspended it holds nothing");
+    }
+    if outlook.objection().is_some() {
+        return diagnosis.advice("if this lasts, check that mpi-operator is up; it has yet to update the job's status");
+    }
     let (advice, subcommand, mut flags) = match job.clean_pod_policy() {
-        _ if suspended => {
-            return Some(diagnosis.advice("resume the job or delete it; while it is suspended it holds nothing"));
-        }
         Some("Running" | "All") => ("finish it, and the operator deletes the workers", "repair", Vec::new()),
         Some(_) => ("finish it; its cleanPodPolicy still keeps the workers", "repair", Vec::new()),
         None => (
@@ -89,13 +90,12 @@ fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
             vec!["--include-kept"],
         ),
     };
-    flags.extend(doubt.map(|_| "--even-if-running"));
-    let advice = if doubt.is_some() {
-        format!("if the launcher's log shows that it hangs, {advice}")
-    } else {
-        advice.to_owned()
-    };
-    Some(diagnosis.run(advice, context.command(subcommand, meta, &flags)))
+    let mut advice = advice.to_owned();
+    if outlook.doubt().is_some() {
+        flags.push("--even-if-running");
+        advice.insert_str(0, "if the launcher's log shows that it hangs, ");
+    }
+    diagnosis.run(advice, context.command(subcommand, &job.meta, &flags))
 }
 
 /// The patch, and then the deletes that `reap` makes without waiting for the operator.
@@ -125,14 +125,13 @@ fn remedy(context: &Context, job: &ReplicaJob, pods: &[&Pod], failed_at: Timesta
         .withheld_if(
             cleans && spared,
             "pod-leaked is ignored for this job, and the patch would make the operator delete its workers",
-        )
-        .withheld_if(
-            protected.is_some(),
-            format!(
-                "the patch would make the operator delete pod {}, whose annotation protects it",
-                protected.map_or("", |pod| &pod.meta.name)
-            ),
         );
+    if let Some(pod) = protected {
+        patch.withhold(format!(
+            "the patch would make the operator delete pod {}, whose annotation protects it",
+            pod.meta.name
+        ));
+    }
     patch.evicts = doomed.iter().map(|pod| Target::of(&pod.meta)).collect();
     patch.remains = remains(context, job, pods);
 

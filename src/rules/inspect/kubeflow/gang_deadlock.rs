@@ -11,7 +11,8 @@ Under gang scheduling no worker is placed until `minAvailable` pods exist, by de
 With `launcherCreationPolicy: WaitForWorkersReady` the launcher is created only once the workers are ready, so the job
 never starts (mpi-operator#608).
 
-It stays quiet without a gang scheduler's marks on the pods, and where `minAvailable` is at most the number of workers.
+It stays quiet unless the pods are in the job's own pod group and none has a node, and where
+`minAvailable` is at most the number of workers.
 
 Set `runPolicy.schedulingPolicy.minAvailable` to the number of workers, or use `AtStartup`.",
     check: Check::ReplicaJob(check),
@@ -28,8 +29,10 @@ pub fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
     }
     let pods = context.ownership.pods_of(meta);
     let waits_for_gang = |pod: &&Pod| {
-        let marked = pod.meta.labels.get(keys::POD_GROUP).or(pod.meta.annotations.get(keys::VOLCANO_GROUP)).is_some();
-        marked && job.is_worker(pod) && pod.status.phase == "Pending"
+        // The operator names its group after the job. Volcano makes up one of its own for any other pod.
+        let groups = [pod.meta.labels.get(keys::POD_GROUP), pod.meta.annotations.get(keys::VOLCANO_GROUP)];
+        let is_unplaced = pod.status.phase == "Pending" && pod.spec.node_name.is_empty();
+        groups.contains(&Some(&meta.name)) && job.is_worker(pod) && is_unplaced
     };
     let since = pods.iter().map(|pod| pod.started_at()).max()?;
     let has_launcher = context.snapshot.batch_of(meta, Kind::Job, &job.launcher_name()).is_some();

@@ -1,6 +1,7 @@
 //! The ways in which MPIJobs, TrainJobs, PyTorchJobs and TFJobs get stuck.
 
 mod evicted_unfinished;
+mod eviction_outlook;
 pub mod gang_deadlock;
 mod launcher_lingering;
 mod no_completion_time;

@@ -10,10 +10,12 @@ pub const RULE: Rule = Rule {
     doc: "
 For a Workflow, these are live pods of a finished workflow or node, such as a daemon or an agent that missed its
 signal. For an MPIJob, PyTorchJob or TFJob, they are the pods that `cleanPodPolicy` should have removed. For a
-TrainJob, they are its live pods. A pod counts only if a chain of owner uids ties it to the job.
+TrainJob, they are its live pods. A pod counts only if a chain of controller references ties it to the job, and it has
+the labels that the job's controller gives its own pods.
 
 It stays quiet for finished pods that are kept for their logs, pods that are already terminating, artifact-GC pods,
-an MPIJob's launcher, and pods that the policy keeps (see `job-pods-kept`).
+an MPIJob's launcher, pods that a `resource` template made, and pods that the policy keeps (see `job-pods-kept`). Argo
+stops a pod by signal, so a workflow's pod first gets its whole `terminationGracePeriodSeconds`.
 
 `reap` deletes them, with their normal grace period. It leaves the pods of a batch Job that is still active, since the
 Job would replace them.",

@@ -1,5 +1,6 @@
 use crate::model::key_path::KeyPath;
 use crate::model::meta::Owner;
+use crate::model::ownership::has_marks;
 use crate::model::remedy::{Absence, Write};
 use crate::model::selection::JobId;
 use crate::rules::inspect::prelude::*;
@@ -14,7 +15,7 @@ collector should have removed the pod. A pod with a job's labels and no owner at
 is a warning.
 
 It stays quiet where the owner's kind was not seen, for pods that are terminating or have a second owner, for
-artifact-GC pods, for the pods of other operators, and while a job of that name is being deleted.
+artifact-GC pods, for pods that the job's controller did not create, and while a job of that name is being deleted.
 
 `reap` deletes the pod once a direct GET has confirmed that the owner is gone. One with no owner may have been left
 on purpose, so it needs `--include-unowned`. Where the pod's Job or JobSet has outlived the job too, the advice is to
@@ -29,6 +30,9 @@ fn check(context: &Context, pod: &Pod) -> Option<Diagnosis> {
         return None;
     }
     let job = context.ownership.claimed_job(pod)?;
+    if !has_marks(pod, job.kind, &job.name) {
+        return None;
+    }
     if context.snapshot.job(&job).is_some_and(|job| job.meta().is_terminating() || job.foreign_manager().is_some()) {
         return None;
     }
@@ -41,7 +45,7 @@ fn check(context: &Context, pod: &Pod) -> Option<Diagnosis> {
     };
     let holds =
         if pod.gpus_held() > 0 { format!(" and holds {}", count(pod.gpus_held(), "GPU")) } else { String::new() };
-    let delete = Write::delete(meta, cause.clone()).part(Vec::new(), vec![owner]);
+    let delete = Write::delete(meta, cause.clone()).part(Vec::new(), vec![owner]).undated();
     let delete = delete.withheld_if(
         unowned && !context.terms.consent.include_unowned,
         "it may have been left on purpose; --include-unowned deletes it",

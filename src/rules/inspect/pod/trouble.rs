@@ -1,6 +1,6 @@
 //! What the rules about everyday trouble share: which pods matter, and one entry for them all.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::model::pod::ContainerStatus;
 use crate::rules::inspect::prelude::*;
@@ -59,8 +59,19 @@ pub fn waiting<'a>(pod: &'a Pod, reasons: &[&str]) -> Option<(&'a ContainerStatu
     })
 }
 
-/// In a loop the last crash is always recent, so a loop is dated from the pod's start. A crash or two are no loop yet.
+/// The kubelet forgets a container's crashes once it has run this long.
+const BACK_OFF_RESET: SignedDuration = SignedDuration::from_mins(10);
+const LONGEST_BACK_OFF: SignedDuration = SignedDuration::from_mins(5);
+
+/// In a loop the last crash is always recent, so a loop is dated from as far back as its restarts can reach.
+/// A crash or two are no loop yet, and neither is a crash that ends a long run.
 pub fn crashing_since(pod: &Pod, container: &ContainerStatus) -> Option<Timestamp> {
-    let last_crash = container.last_state.terminated.as_ref().and_then(|last| last.finished_at);
-    last_crash.filter(|_| container.restart_count < 3).or(pod.started_at())
+    let last_run = container.last_state.terminated.as_deref();
+    let Some(crashed) = last_run.and_then(|run| run.finished_at) else { return pod.started_at() };
+    let began = last_run.and_then(|run| run.started_at).unwrap_or(crashed);
+    if container.restart_count < 3 || crashed.duration_since(began) >= BACK_OFF_RESET {
+        return Some(crashed);
+    }
+    let rounds = i32::try_from(container.restart_count).unwrap_or(i32::MAX);
+    began.checked_sub((BACK_OFF_RESET + LONGEST_BACK_OFF).saturating_mul(rounds)).ok().max(pod.started_at())
 }

@@ -1,0 +1,96 @@
+//! What holds for every remedy, whichever rule proposes it.
+
+use jiff::Timestamp;
+
+use super::{Context, Diagnosis};
+use crate::model::finding::Severity;
+use crate::model::job::Job;
+use crate::model::kind::Kind;
+use crate::model::ownership::has_marks;
+use crate::model::pod::Pod;
+use crate::model::remedy::{Target, Verb, Write};
+use crate::model::selection::JobId;
+use crate::model::workflow::{Node, Workflow};
+
+/// Withholds each write that is not ours to make, or not yet. `job` is absent where only its pods remain.
+pub fn apply(context: &Context, id: &JobId, job: Option<&dyn Job>, diagnosis: &mut Diagnosis) {
+    let mut alive = None;
+    for write in &mut diagnosis.writes {
+        if pod_at(context, &write.target).is_some_and(|pod| !has_marks(pod, id.kind, &id.name)) {
+            write.withhold("the job's controller would not take this pod for its own");
+        }
+        if write.withheld.is_some() || context.terms.grace.is_zero() {
+            continue;
+        }
+        if let Some(Life { at, what }) = newest_life(context, job, write)
+            && !context.lasted(Some(at))
+        {
+            let why = format!("{what} {} ago, and --grace counts from then", context.age(Some(at)));
+            write.withhold(&why);
+            alive.get_or_insert(why);
+        }
+    }
+    if let Some(why) = alive {
+        diagnosis.evidence.push(why);
+        // The first write is the one that the others wait for.
+        if diagnosis.writes[0].withheld.is_some() {
+            diagnosis.severity = Some(Severity::Warning);
+        }
+    }
+}
+
+struct Life {
+    at: Timestamp,
+    what: String,
+}
+
+/// The newest sign of life in what the write touches, and in what would act on that.
+fn newest_life(context: &Context, job: Option<&dyn Job>, write: &Write) -> Option<Life> {
+    let mut newest: Option<Life> = None;
+    let mut note = |at: Option<Timestamp>, what: std::fmt::Arguments| {
+        if let Some(at) = at
+            && newest.as_ref().is_none_or(|life| life.at < at)
+        {
+            newest = Some(Life { at, what: what.to_string() });
+        }
+    };
+    let mut pods: Vec<&Pod> = pod_at(context, &write.target).into_iter().collect();
+    if let Some(job) = job {
+        let meta = job.meta();
+        note(job.started_at(), format_args!("the job was started or resumed"));
+        note(job.stage().since, format_args!("the job became {}", job.stage().name));
+        if let Some(workflow) = context.snapshot.workflows.named(meta.kind, &meta.namespace, &meta.name).next() {
+            // The rest of a workflow may be busy, and that says nothing about these nodes.
+            for node in touched_nodes(workflow, write, pods.first().copied()) {
+                note(workflow.last_life_of(node), format_args!("node {} or its parent moved", node.display_name()));
+            }
+        } else if write.verb == Verb::Patch {
+            note(meta.last_written(), format_args!("the job was written to"));
+            for batch in context.ownership.batches_of(meta) {
+                note(batch.last_changed(), format_args!("{} {} changed", batch.meta.kind, batch.meta.name));
+            }
+            pods.extend(context.ownership.pods_of(meta));
+        }
+    }
+    for pod in pods {
+        note(pod.last_sign_of_life(), format_args!("pod {} started or stopped", pod.meta.name));
+    }
+    newest
+}
+
+fn pod_at<'a>(context: &Context<'a>, target: &Target) -> Option<&'a Pod> {
+    let object = &target.object;
+    let mut named = context.snapshot.pods.named(target.kind()?, &object.namespace, &object.name);
+    named.find(|pod| pod.meta.uid == target.uid)
+}
+
+fn touched_nodes<'a>(workflow: &'a Workflow, write: &Write, pod: Option<&Pod>) -> Vec<&'a Node> {
+    // Both of the maps in a workflow's status are keyed by node id, and a task result is named by it.
+    let edits = write.parts.iter().flat_map(|part| &part.edits);
+    let mut ids: Vec<&String> = edits.filter_map(|edit| edit.path().get(2)).collect();
+    if write.target.kind() == Some(Kind::WorkflowTaskResult) {
+        ids.push(&write.target.object.name);
+    }
+    let by_id = ids.into_iter().filter_map(|id| workflow.nodes.get(id));
+    by_id.chain(pod.and_then(|pod| workflow.node_of(pod))).collect()
+}
