@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::model::coverage::Coverage;
 use crate::model::finding::ObjectRef;
+use crate::model::kind::Kind;
 use crate::model::snapshot::Unreadable;
 
 pub const API_VERSION: &str = "jobdoctor/v1";
@@ -21,6 +23,8 @@ pub struct Header {
     /// The release that wrote it.
     pub jobdoctor: String,
     pub taken_at: Option<Timestamp>,
+    /// How many items follow. The first release did not say.
+    pub objects: usize,
     pub coverage: Coverage,
     /// The uids of items that are there only to judge others by.
     pub evidence_only: BTreeSet<String>,
@@ -31,13 +35,24 @@ pub struct Header {
 
 impl Header {
     pub fn parse(json: &str) -> Result<Self> {
-        let version = serde_json::from_str::<serde_json::Value>(json)?["version"]
-            .as_u64()
-            .context("the snapshot has no version")?;
+        let mut header: Value = serde_json::from_str(json)?;
+        let version = header["version"].as_u64().context("the snapshot has no version")?;
         ensure!(
             version <= VERSION.into(),
             "the snapshot's format is version {version}, and this release reads up to {VERSION}"
         );
-        serde_json::from_str(json).context("the snapshot's header is damaged")
+        pass_over_unknown_kinds(&mut header);
+        serde_json::from_value(header).context("the snapshot's header is damaged")
+    }
+}
+
+/// A later release reads more kinds. Their objects are passed over, and so is what the coverage says of them.
+fn pass_over_unknown_kinds(header: &mut Value) {
+    let Some(Value::Object(coverage)) = header.get_mut("coverage") else { return };
+    for entries in coverage.values_mut().filter_map(Value::as_array_mut) {
+        entries.retain(|entry| {
+            let kind = entry.get("kind").unwrap_or(entry);
+            !kind.is_string() || Kind::deserialize(kind).is_ok()
+        });
     }
 }

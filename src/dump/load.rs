@@ -3,17 +3,20 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::header::{self, Header};
-use crate::manifest::dump::{Object, for_each_object, locate};
+use crate::manifest::dump::{Frame, Object, for_each_object, locate};
 use crate::manifest::{self, Source};
 use crate::model::coverage::{Basis, Listing};
 use crate::model::finding::Location;
 use crate::model::key_path::KeyPath;
+use crate::model::keys;
 use crate::model::kind::Kind;
+use crate::model::label_selector::LabelSelector;
 use crate::model::meta::Origin;
 use crate::model::snapshot::{Provenance, Snapshot};
+use crate::model::text::some_of;
 use crate::model::view::{Bare, decode};
 
 #[derive(Default)]
@@ -29,29 +32,66 @@ pub struct Loaded {
 }
 
 #[derive(Default)]
-pub struct Sources(Vec<Source>);
+pub struct Sources {
+    files: Vec<(Source, Content)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Content {
+    Objects,
+    Snapshot,
+    EmptyList,
+    Nothing,
+    Faulty,
+}
+
+/// A snapshot's header, and how many items have come since.
+struct Section {
+    header: Header,
+    objects: usize,
+}
 
 pub fn load(paths: &[PathBuf]) -> Loaded {
     let mut loaded = Loaded::default();
     for source in manifest::sources(paths) {
         match source {
-            Ok(source) => loaded.add(source),
+            Ok(source) => {
+                let is_named = source.path.as_ref().is_none_or(|path| paths.contains(path));
+                loaded.add(source, is_named);
+            }
             Err(error) => loaded.failures.push(error.to_string()),
         }
+    }
+    if loaded.failures.is_empty() && loaded.sources.files.iter().all(|(_, content)| *content == Content::Nothing) {
+        let folders = some_of(paths.iter().map(|path| path.display().to_string()), 3);
+        loaded.failures.push(format!("no .yaml, .yml or .json file in {folders} holds a Kubernetes object"));
     }
     loaded.finish()
 }
 
+fn no_object_in(source: &Source) -> String {
+    if source.text.trim().is_empty() {
+        format!("{} is empty; did the command that was to write it fail?", source.name)
+    } else {
+        format!("{} holds no Kubernetes object; did kubectl lack `-o yaml`, or did it fail?", source.name)
+    }
+}
+
 impl Loaded {
-    pub fn add(&mut self, source: Source) {
-        if let Err(error) = self.read(&source) {
+    /// A folder may hold other YAML too, but a file that is named must be a dump.
+    fn add(&mut self, source: Source, is_named: bool) {
+        let content = self.read(&source).unwrap_or_else(|error| {
             self.failures.push(format!("{error:#}"));
             self.doubted.extend(Kind::all().filter(|kind| source.text.contains(kind.names().kind)));
+            Content::Faulty
+        });
+        if content == Content::Nothing && is_named {
+            self.failures.push(no_object_in(&source));
         }
-        self.sources.0.push(source);
+        self.sources.files.push((source, content));
     }
 
-    pub fn finish(mut self) -> Self {
+    fn finish(mut self) -> Self {
         for (kind, namespace) in
             std::mem::take(&mut self.seen).into_iter().filter(|(kind, _)| !self.doubted.contains(kind))
         {
@@ -65,21 +105,31 @@ impl Loaded {
         self
     }
 
-    fn read(&mut self, source: &Source) -> Result<()> {
-        let file = self.sources.0.len();
-        let (mut headers, mut refusal, mut seen) = (Vec::<Header>::new(), None, BTreeSet::new());
+    fn read(&mut self, source: &Source) -> Result<Content> {
+        let file = self.sources.count();
+        let (mut sections, mut refusal, mut seen) = (Vec::<Section>::new(), None, BTreeSet::new());
+        let mut has_object = false;
         let walked = for_each_object(source, &mut |Object { ordinal, api_version, kind, json }| {
+            // A `Status` is the API server's refusal.
+            has_object |= kind != "Status";
             if kind == header::KIND && api_version.starts_with("jobdoctor/") {
-                return Header::parse(json).map_or_else(|error| refusal = Some(error), |header| headers.push(header));
+                match Header::parse(json) {
+                    Ok(header) => sections.push(Section { header, objects: 0 }),
+                    Err(error) => refusal = Some(error),
+                }
+                return;
             }
-            let Some(kind) = Kind::of(api_version, kind).filter(|_| refusal.is_none()) else { return };
+            if let Some(section) = sections.last_mut() {
+                section.objects += 1;
+            }
+            let (Some(kind), None) = (Kind::of(api_version, kind), &refusal) else { return };
             let version = kind.known_version(api_version);
             let from = Provenance {
                 kind,
                 version: version.unwrap_or(kind.names().versions[0]),
                 origin: Some(Origin { file, ordinal }),
             };
-            let is_stub = headers.last().is_some_and(|header| is_merely_present(header, kind, json));
+            let is_stub = sections.last().is_some_and(|section| is_merely_present(&section.header, kind, json));
             let added = if version.is_none() || is_stub {
                 self.snapshot.add_presence(from, json)
             } else {
@@ -88,23 +138,41 @@ impl Loaded {
             seen.extend(added.map(|key| (kind, key.namespace)));
         });
         if let Some(refusal) = refusal {
-            return Err(anyhow!("{}: {refusal:#}", source.name));
+            return Err(refusal.context(source.name.clone()));
         }
-        if headers.is_empty() {
+        let whole = walked.map_err(anyhow::Error::from).and_then(|frame| {
+            check_whole(&frame, &sections).with_context(|| format!("{} is cut short", source.name))?;
+            Ok(frame)
+        });
+        let is_snapshot = !sections.is_empty();
+        if !is_snapshot {
             self.seen.append(&mut seen);
         }
-        for header in headers {
+        for Section { header, .. } in sections {
             let snapshot = &mut self.snapshot;
             // A snapshot that is cut short no longer holds all that it listed.
-            if walked.is_ok() {
+            if whole.is_ok() {
                 snapshot.coverage.merge(header.coverage);
             }
             snapshot.evidence_only.extend(header.evidence_only);
             snapshot.unreadable.extend(header.unreadable);
             snapshot.taken_at = snapshot.taken_at.into_iter().chain(header.taken_at).min();
         }
-        Ok(walked?)
+        Ok(match whole? {
+            _ if is_snapshot => Content::Snapshot,
+            _ if has_object => Content::Objects,
+            Frame { has_list: true, .. } => Content::EmptyList,
+            Frame { has_list: false, .. } => Content::Nothing,
+        })
     }
+}
+
+fn check_whole(frame: &Frame, sections: &[Section]) -> Result<()> {
+    for Section { header, objects } in sections {
+        ensure!(*objects >= header.objects, "it holds {objects} of the snapshot's {} objects", header.objects);
+    }
+    ensure!(!frame.has_unfinished_list, "its `items` are not followed by `kind: List`");
+    Ok(())
 }
 
 fn is_merely_present(header: &Header, kind: Kind, json: &str) -> bool {
@@ -119,7 +187,29 @@ fn is_merely_present(header: &Header, kind: Kind, json: &str) -> bool {
 
 impl Sources {
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.files.len()
+    }
+
+    /// The names of the files that hold a list with no items.
+    pub fn empty_lists(&self) -> impl Iterator<Item = &str> {
+        self.holding(Content::EmptyList)
+    }
+
+    fn holding(&self, wanted: Content) -> impl Iterator<Item = &str> {
+        self.files.iter().filter(move |(_, content)| *content == wanted).map(|(source, _)| source.name.as_str())
+    }
+
+    /// A label that a snapshot has dropped would select the wrong jobs, or none.
+    pub fn check_selector(&self, selector: &LabelSelector) -> Result<()> {
+        if let Some(file) = self.holding(Content::Snapshot).next()
+            && let Some(key) = selector.keys().find(|key| !keys::LABELS.contains(key))
+        {
+            bail!(
+                "-l cannot select by `{key}` in {file}, since a snapshot does not keep that label; \
+                 name the jobs, or pass -l to `snapshot`"
+            );
+        }
+        Ok(())
     }
 
     /// Looks up each place, with one more pass over each file that has any.
@@ -129,7 +219,7 @@ impl Sources {
         slots.sort_by_key(|slot| places[*slot].0);
         for slots in slots.chunk_by(|a, b| places[*a].0.file == places[*b].0.file) {
             let wanted: Vec<_> = slots.iter().map(|slot| (places[*slot].0.ordinal, places[*slot].1)).collect();
-            for (slot, location) in slots.iter().zip(locate(&self.0[places[slots[0]].0.file], &wanted)) {
+            for (slot, location) in slots.iter().zip(locate(&self.files[places[slots[0]].0.file].0, &wanted)) {
                 found[*slot] = location;
             }
         }

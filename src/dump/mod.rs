@@ -1,5 +1,6 @@
 //! Jobs and their pods in files: reading any dump for `-f`, and writing a snapshot.
 
+mod credentials;
 mod header;
 mod load;
 mod redact;
@@ -7,4 +8,5 @@ mod save;
 mod select;
 
 pub use load::{Sources, load};
+pub use redact::Redaction;
 pub use save::save;

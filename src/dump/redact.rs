@@ -1,10 +1,12 @@
-//! Takes users' data out of the two kinds of text that a snapshot keeps: node names and messages.
+//! Takes users' data out of the text that a snapshot keeps: node names, messages and the like.
 
 use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::credentials;
 use crate::model::cue::essence;
+use crate::model::finding::{IGNORE_ANNOTATION, annotation_ignores};
 
 /// Replaces the loop item in `task(3:customer-17)` with a stand-in. The index keeps names apart.
 ///
@@ -45,30 +47,65 @@ fn item_start(text: &str) -> Option<usize> {
     })
 }
 
-/// Masks node names in every message or, to `drop` them, leaves only the phrase that a rule looks for.
-pub fn messages(value: &mut Value, drop: bool) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| messages(item, drop)),
-        Value::Object(fields) => {
-            for (key, field) in fields {
-                match field {
-                    Value::String(message) if key == "message" => *message = redacted(message, drop),
-                    _ => messages(field, drop),
-                }
-            }
+pub struct Redaction {
+    /// Leaves of free text only what a rule looks for.
+    pub drop_messages: bool,
+    pub rule_ids: Vec<&'static str>,
+}
+
+impl Redaction {
+    pub(super) fn free_text(&self, value: &mut Value) {
+        self.field("", value);
+    }
+
+    fn field(&self, key: &str, value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(|item| self.field(key, item)),
+            Value::Object(fields) => fields.iter_mut().for_each(|(key, field)| self.field(key, field)),
+            Value::String(text) => match key {
+                "message" if self.drop_messages => *text = essence(text).to_owned(),
+                "message" => *text = masked_message(text),
+                "holder" | "holders" => *text = without_item(text),
+                IGNORE_ANNOTATION if self.drop_messages => *text = self.ignored_rules(text),
+                _ => {}
+            },
+            _ => {}
         }
-        _ => {}
+    }
+
+    /// People write their reasons beside the ids.
+    fn ignored_rules(&self, annotation: &str) -> String {
+        if annotation_ignores(annotation, "*") {
+            return "*".to_owned();
+        }
+        self.rule_ids.iter().copied().filter(|id| annotation_ignores(annotation, id)).collect::<Vec<_>>().join(",")
     }
 }
 
-fn redacted(message: &str, drop: bool) -> String {
-    let masked = item_start(message).map_or(message.to_owned(), |start| {
-        let (head, rest) = message.split_at(start);
+/// Why an object is unreadable, without the key of the label or annotation at fault.
+pub fn cause(cause: &str) -> String {
+    let map_end = |map: &str| cause.find(&format!("{map}.")).map(|start| start + map.len());
+    match ["labels", "annotations"].into_iter().filter_map(map_end).min() {
+        Some(end) => format!("{} has a value of the wrong type or form", &cause[..end]),
+        None => cause.to_owned(),
+    }
+}
+
+fn without_item(text: &str) -> String {
+    item_start(text).map_or(text.to_owned(), |start| {
+        let (head, rest) = text.split_at(start);
         format!("{head}item){}", rest.rsplit_once(')').map_or("", |(_, tail)| tail))
-    });
+    })
+}
+
+fn masked_message(message: &str) -> String {
+    if message.is_empty() {
+        return String::new();
+    }
+    let masked = credentials::masked(&without_item(message));
     // Argo quotes a `when` with the parameters' values already put in.
     let quotes_values = message.contains("when '") || message.contains("'when'");
-    if drop || quotes_values || essence(&masked) != essence(message) { essence(message).to_owned() } else { masked }
+    if quotes_values || essence(&masked) != essence(message) { essence(message).to_owned() } else { masked }
 }
 
 #[cfg(test)]
@@ -94,7 +131,7 @@ mod tests {
             node_names(&mut nodes);
             prop_assert_eq!(&nodes["c"], &json!({"name": "wf.map(3:item)(1)", "displayName": "map(3:item)(1)"}));
             prop_assert_eq!(&nodes["d"], &json!({"name": "wf.map(3:item)(1).inner(0:item)", "displayName": "inner(0:item)"}));
-            let message = redacted(&format!("child {member} failed"), false);
+            let message = masked_message(&format!("child {member} failed"));
             prop_assert_eq!(message, "child wf.map(3:item) failed");
         }
     }

@@ -18,11 +18,20 @@ pub struct Object<'a> {
     pub json: &'a str,
 }
 
+/// What a file has besides its objects.
+#[derive(Debug, Default)]
+pub struct Frame {
+    pub has_list: bool,
+    /// kubectl and `snapshot` write a list's `kind` after its items. YAML that is cut before that is still valid.
+    pub has_unfinished_list: bool,
+}
+
 /// Passes over Helm templates and whatever has no kind. A document that cannot be read hides none of the others;
 /// the error is that of the first.
-pub fn for_each_object(source: &Source, receive: &mut dyn FnMut(Object)) -> Result<(), Error> {
+pub fn for_each_object(source: &Source, receive: &mut dyn FnMut(Object)) -> Result<Frame, Error> {
+    let mut frame = Frame::default();
     if template::is_in_helm_chart(source) {
-        return Ok(());
+        return Ok(frame);
     }
     // A list's kind may follow its items, and those that have none of their own must wait for it.
     let mut waiting: Vec<(usize, String)> = Vec::new();
@@ -35,14 +44,18 @@ pub fn for_each_object(source: &Source, receive: &mut dyn FnMut(Object)) -> Resu
                 (None, _) => receive(Object { ordinal, api_version, kind, json: &typed(&json, api_version, kind) }),
             }
         }
-        Walked::DocumentEnd { api_version, kind } => {
+        Walked::DocumentEnd { api_version, kind, has_items } => {
+            frame.has_list |= kind.ends_with("List");
+            frame.has_unfinished_list |= has_items && api_version == "v1" && matches!(kind, "" | "L" | "Li" | "Lis");
             let kind = kind.strip_suffix("List").unwrap_or_default();
             for (ordinal, json) in waiting.drain(..).filter(|_| !kind.is_empty()) {
                 receive(Object { ordinal, api_version, kind, json: &typed(&json, api_version, kind) });
             }
         }
     });
-    walked.or_else(|fault| if template::explains(&source.text, &fault) { Ok(()) } else { Err(source.error(&fault)) })
+    walked
+        .or_else(|fault| if template::explains(&source.text, &fault) { Ok(()) } else { Err(source.error(&fault)) })?;
+    Ok(frame)
 }
 
 fn typed(json: &str, api_version: &str, kind: &str) -> String {
@@ -77,7 +90,7 @@ pub fn locate(source: &Source, wanted: &[(usize, &KeyPath)]) -> Vec<Option<Locat
 
 enum Walked<'a> {
     Object(usize, Entry<'a>),
-    DocumentEnd { api_version: &'a str, kind: &'a str },
+    DocumentEnd { api_version: &'a str, kind: &'a str, has_items: bool },
 }
 
 fn walk(text: &str, receive: &mut dyn FnMut(Walked)) -> Result<(), Fault> {
@@ -108,13 +121,14 @@ fn walk(text: &str, receive: &mut dyn FnMut(Walked)) -> Result<(), Fault> {
                 receive(Walked::Object(ordinal, entry));
             }
             if is_document {
-                receive(Walked::DocumentEnd { api_version: entry.api_version, kind: entry.kind });
+                let has_items = entry.root.get("items").is_list();
+                receive(Walked::DocumentEnd { api_version: entry.api_version, kind: entry.kind, has_items });
             }
             builder.discard(if is_document { empty } else { item_start });
             Ok(())
         });
         if let Err(fault) = read {
-            receive(Walked::DocumentEnd { api_version: "", kind: "" });
+            receive(Walked::DocumentEnd { api_version: "", kind: "", has_items: false });
             if fault.is_limit {
                 return Err(fault);
             }

@@ -32,6 +32,10 @@ impl LabelSelector {
         &self.text
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.requirements.iter().map(|requirement| requirement.key.as_str())
+    }
+
     pub fn matches(&self, labels: &Pairs) -> bool {
         self.requirements.iter().all(|Requirement { key, values, negated }| {
             let found = labels

@@ -86,6 +86,55 @@ fn a_bad_file_is_named_the_others_are_checked_and_nothing_rests_on_its_unread_pa
 }
 
 #[test]
+fn input_with_no_object_is_an_error_that_names_the_likely_cause() {
+    for command in ["inspect", "repair", "reap", "snapshot"] {
+        for (text, cause) in [
+            ("", "<stdin> is empty; did the command"),
+            ("NAME STATUS\nw Running\n", "`-o yaml`"),
+            ("workflow.argoproj.io/w\n", "`-o yaml`"),
+            ("Name: w\nKind: Workflow\n", "`-o yaml`"),
+            (r#"{"kind": "Status", "apiVersion": "v1", "code": 403}"#, "did it fail"),
+        ] {
+            let refused = Dump(text.to_owned()).run(&[command]).exits(2);
+            assert!(refused.stderr.contains(cause), "{refused}");
+        }
+    }
+    assert_eq!(Dump(String::new()).run(&["snapshot"]).stdout, "");
+}
+
+#[test]
+fn a_folder_may_hold_other_files_but_a_named_file_must_be_a_dump() {
+    let folder = scratch_dir();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    std::fs::write(path("values.yaml"), "replicas: 1\n").unwrap();
+    assert!(run(&["inspect", "-f", &path("")]).exits(2).stderr.contains("holds a Kubernetes object"));
+    std::fs::write(path("good.json"), dump([]).0).unwrap();
+    run(&["inspect", "-f", &path("")]).exits(0);
+    let refused = run(&["inspect", "-f", &path("good.json"), &path("values.yaml")]).exits(2);
+    assert!(refused.stderr.contains("values.yaml holds no Kubernetes object"), "{refused}");
+}
+
+#[test]
+fn an_empty_list_from_kubectl_is_no_error_and_is_said_to_be_empty() {
+    let yaml = "apiVersion: v1\nitems: []\nkind: List\nmetadata:\n  resourceVersion: \"\"\n";
+    for list in [Dump(yaml.to_owned()), exactly([])] {
+        for command in ["inspect", "repair", "reap", "snapshot"] {
+            assert!(list.run(&[command]).exits(0).stderr.contains("<stdin> is an empty List"));
+        }
+    }
+}
+
+#[test]
+fn a_list_from_kubectl_that_is_cut_between_two_pods_does_not_make_the_second_missing() {
+    let (flow, task) = Flow::running("runs");
+    let items = [flow.json(), bystander(), flow.pod(&task, "Running")].map(|item| dumped(&item));
+    let whole = serde_saphyr::to_string(&json!({"apiVersion": "v1", "items": items, "kind": "List"})).unwrap();
+    let cut = Dump(whole[..whole.rfind("\n- ").unwrap()].to_owned()).run(&["inspect", "-o", "json"]).exits(2);
+    assert!(cut.stderr.contains("cut short") && cut.rules() == ["not-checked"], "{cut}");
+    Dump(whole).is_quiet();
+}
+
+#[test]
 fn documents_typed_lists_and_repeats_give_one_result() {
     let job = dumped(&evicted_job("a", 2));
     let pod = dumped(&worker(&job, 0, "Running")).with(json!({"kind": null, "apiVersion": null}));

@@ -1,8 +1,8 @@
 //! What a snapshot keeps. That it gives the same findings is checked by every rule's test.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::dump::dump;
+use super::dump::{Dump, dump};
 use crate::objects::argo::Flow;
 use crate::objects::kubeflow::*;
 use crate::objects::{Json, container, deployment, warning};
@@ -77,4 +77,79 @@ fn a_snapshot_of_one_job_names_nothing_else_in_the_dump() {
     ];
     let snapshot = dump(others.into_iter().chain([evicted_job("j", 1)])).run(&["snapshot", "mpijob/j"]).exits(0).stdout;
     assert!(snapshot.contains("MPIJobEvicted") && !snapshot.contains("OTHER"), "{snapshot}");
+}
+
+#[test]
+fn credentials_in_messages_are_masked_by_default() {
+    let message = "cannot clone https://bob:SECRET@git.example/r.git?token=SECRET with Authorization: Bearer SECRET";
+    let (mut flow, task) = Flow::running("w");
+    flow.set(&task, json!({"message": message}));
+    let pod = flow.pod(&task, "Pending").with(json!({"status": {"message": message}}));
+    let snapshot = dump([flow.compressed(), warning(&pod, "Failed", message), pod]).run(&["snapshot"]).exits(0).stdout;
+    assert!(!snapshot.contains("SECRET") && snapshot.matches("@git.example/r.git").count() == 3, "{snapshot}");
+}
+
+#[test]
+fn dropping_messages_leaves_no_other_free_text() {
+    let holding = json!({"mutex": {"holding": [{"mutex": "ml/Mutex/db", "holder": "ml/w/w.map(0:SECRET)"}]}});
+    let dump = dump([
+        evicted_job("a", 1).ignoring("mpi-evicted-unfinished, asked for by SECRET"),
+        evicted_job("b", 1).ignoring("* SECRET"),
+        mpi_job("c", 1).with(json!({"metadata": {"labels": {"SECRET": 7}}})),
+        Flow::finished("w").0.with(json!({"status": {"synchronization": holding}})),
+    ]);
+    let snapshot = dump.run(&["snapshot", "--drop-messages"]).exits(0).stdout;
+    assert!(!snapshot.contains("SECRET") && snapshot.contains("metadata.labels has"), "{snapshot}");
+    dump.gives(&["error object-unreadable"]);
+}
+
+#[test]
+fn both_formats_hold_the_same_snapshot() {
+    let (mut flow, task) = Flow::running("w");
+    flow.patch(json!({"status": {"message": "one\n  two\n\n"}}));
+    let pod = flow.pod(&task, "Pending");
+    let dump = dump([flow.json(), warning(&pod, "Failed", "---\nkind: List\n\n"), pod]);
+    let yaml = dump.run(&["snapshot", "-o", "yaml"]).exits(0).stdout;
+    assert_eq!(serde_saphyr::from_str::<Value>(&yaml).unwrap(), dump.run(&["snapshot"]).exits(0).json());
+}
+
+#[test]
+fn a_snapshot_that_is_cut_at_any_line_or_lacks_an_item_is_an_error_and_calls_for_no_write() {
+    let (flow, task) = Flow::running("w");
+    let dump = dump([flow.json(), flow.pod(&task, "Running")]);
+    let whole = dump.run(&["snapshot", "-o", "yaml"]).exits(0).stdout;
+    for (end, _) in whole.trim_end().match_indices('\n') {
+        let cut = Dump(whole[..=end].to_owned()).run(&["repair", "-o", "json"]).exits(2);
+        assert!(cut.actions().iter().all(|action| !action.starts_with("planned")), "{cut}");
+    }
+    Dump(whole).is_quiet();
+
+    let mut snapshot = dump.run(&["snapshot"]).json();
+    snapshot["items"].as_array_mut().unwrap().pop();
+    let lacking = Dump(snapshot.to_string()).run(&["inspect", "-o", "json"]).exits(2);
+    assert!(lacking.stderr.contains("1 of the snapshot's 2") && lacking.rules() == ["not-checked"], "{lacking}");
+}
+
+#[test]
+fn a_label_that_a_snapshot_has_dropped_is_refused_and_one_that_it_keeps_selects() {
+    let labels = json!({"metadata": {"labels": {"team": "nlp", "workflows.argoproj.io/completed": "false"}}});
+    let snapshot = Dump(dump([Flow::superseded("maps", 1).0.with(labels)]).run(&["snapshot"]).stdout);
+    for command in ["inspect", "repair", "reap", "snapshot"] {
+        let refused = snapshot.run(&[command, "-l", "team=nlp"]).exits(2);
+        assert!(refused.stderr.contains("cannot select by `team`") && refused.stdout.is_empty(), "{refused}");
+    }
+    assert_eq!(snapshot.plan(&["repair", "-l", "workflows.argoproj.io/completed=false"]), ["patch Workflow/maps"]);
+}
+
+#[test]
+fn kinds_of_a_later_release_are_passed_over() {
+    let mut snapshot = dump([evicted_job("j", 1)]).run(&["snapshot"]).json();
+    let header = &mut snapshot["items"][0];
+    header["objects"] = json!(2);
+    let entry = json!({"kind": "LaterJob", "namespace": "ml"});
+    for (list, entry) in [("listed", &entry), ("gaps", &entry), ("notInstalled", &entry["kind"])] {
+        header["coverage"][list].as_array_mut().unwrap().push(entry.clone());
+    }
+    snapshot["items"].as_array_mut().unwrap().push(json!({"apiVersion": "example.com/v1", "kind": "LaterJob"}));
+    Dump(snapshot.to_string()).gives(&["error mpi-evicted-unfinished"]);
 }
