@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 
 use super::recheck::{JobRun, why_not};
 use super::writer::Sent;
-use super::{Setback, Tries, skip_planned};
+use super::{Setback, Tries};
 use crate::model::kind::Kind;
 use crate::model::meta::Meta;
 use crate::model::snapshot::Snapshot;
@@ -24,16 +24,10 @@ struct Judged {
 }
 
 impl JobRun<'_> {
-    /// Settles every action.
+    /// Settles every action, unless the run is stopped.
     pub async fn delete(&mut self, actions: &mut [Action]) {
         if let Err(error) = self.delete_in_batches(actions).await {
-            actions
-                .iter_mut()
-                .filter(|action| action.is_planned())
-                .for_each(|action| action.settle(Outcome::Failed, format!("{error:#}")));
-        }
-        if let Some(why) = self.writer.reason_to_stop().filter(|_| !self.writer.is_dry_run()) {
-            skip_planned(actions, &why);
+            actions.iter_mut().filter(|action| action.is_planned()).for_each(|action| self.writer.fail(action, &error));
         }
     }
 
@@ -51,7 +45,7 @@ impl JobRun<'_> {
                     Ok(Some(setback)) => tries.allow_another(action, setback).await,
                     Ok(None) => false,
                     Err(error) => {
-                        action.settle(Outcome::Failed, format!("{error:#}"));
+                        self.writer.fail(action, &error);
                         false
                     }
                 };

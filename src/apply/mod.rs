@@ -20,7 +20,8 @@ use crate::plan::{Action, Outcome, by_job};
 
 const JOBS_AT_ONCE: usize = 4;
 
-/// Makes the planned writes that are still called for, and settles each action. One job's failure stops no other.
+/// Makes the planned writes that are still called for. One job's failure stops no other, unless the server is lost.
+/// [`Writer::finish`] settles what is left then, or when this future is dropped.
 pub async fn apply(writer: &Writer<'_>, criteria: &Criteria, actions: &mut [Action]) {
     let mut jobs = by_job(actions).filter(|job| job.iter().any(Action::is_planned));
     // The first goes alone, so that a fault of the whole run shows before much is written.
@@ -28,7 +29,6 @@ pub async fn apply(writer: &Writer<'_>, criteria: &Criteria, actions: &mut [Acti
         apply_job(writer, criteria, first).await;
     }
     futures_util::stream::iter(jobs).for_each_concurrent(JOBS_AT_ONCE, |job| apply_job(writer, criteria, job)).await;
-    writer.progress.finish_and_clear();
 }
 
 /// What kept a write from being made, where judging again may help.

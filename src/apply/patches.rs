@@ -21,7 +21,7 @@ impl JobRun<'_> {
                     }
                 }
                 Err(error) => {
-                    action.settle(Outcome::Failed, format!("{error:#}"));
+                    self.writer.fail(action, &error);
                     break false;
                 }
             }
@@ -81,7 +81,8 @@ impl JobRun<'_> {
             );
         }
 
-        let mut made = Action { parts: parts.into_iter().cloned().collect(), ..fresh.clone() };
+        let parts = parts.into_iter().cloned().collect();
+        let mut made = Action { parts, unanswered: action.unanswered.clone(), ..fresh.clone() };
         if made.parts.len() != fresh.parts.len() || made.parts.len() != action.parts.len() {
             made.reason = format!(
                 "{} (only {} of its {} parts still applied)",
@@ -90,12 +91,14 @@ impl JobRun<'_> {
                 action.parts.len()
             );
         }
-        Ok(match self.writer.patch(&mut made, &document, changes).await {
-            Sent::Setback(setback) => Some(setback),
-            Sent::Settled => {
-                *action = made;
-                None
+        // The report must show what was sent, even if the run ends here. Another try starts from what was confirmed.
+        let confirmed = std::mem::replace(action, made);
+        Ok(match self.writer.patch(action, &document, changes).await {
+            Sent::Setback(setback) => {
+                *action = Action { unanswered: action.unanswered.take(), ..confirmed };
+                Some(setback)
             }
+            Sent::Settled => None,
         })
     }
 

@@ -51,7 +51,15 @@ impl<'a> JobRun<'a> {
     }
 
     pub async fn read(&self) -> Result<Snapshot> {
-        read_whole(self.writer.cluster, &self.selection).await
+        let (cluster, job) = (self.writer.cluster, &self.id);
+        let read = read_whole(cluster, &self.selection).await;
+        // One list may fail alone. The smallest of reads tells whether it is the server.
+        if read.is_err()
+            && let Err(error) = cluster.get(job.kind, &job.namespace, &job.name).await
+        {
+            self.writer.heed(&error);
+        }
+        read
     }
 
     /// What would be planned now.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::writer::Sent;
 use super::{Tries, Writer};
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, Error};
 use crate::journal::{Entry, Intent, Run};
 use crate::model::document::{Change, Document};
 use crate::model::kind::Kind;
@@ -31,6 +31,8 @@ pub async fn plan<'a>(cluster: &Cluster, run: &'a Run, force: bool) -> Reversal<
     let mut blocked = HashSet::new();
     // A task result has no progress of its own, so only a patch to its workflow can show that it has not moved on.
     let mut unmoved = HashSet::new();
+    // A fault that every later read would meet too.
+    let mut lost_server: Option<Error> = None;
     let mut actions = Vec::new();
     for intent in &made {
         let mut action =
@@ -42,12 +44,22 @@ pub async fn plan<'a>(cluster: &Cluster, run: &'a Run, force: bool) -> Reversal<
         } else if intent.target.kind() == Some(Kind::WorkflowTaskResult) && !unmoved.contains(&intent.job) && !force {
             let why = "its workflow may have moved on, and would be blocked again; --force does it all the same";
             action.settle(Outcome::Skipped, why);
+        } else if let Some(error) = &lost_server {
+            action.settle(Outcome::Failed, error.to_string());
         } else {
             let document = match documents.remove(intent.target.uid.as_str()) {
                 Some(document) => Ok(Some(document)),
                 None => read(cluster, intent).await,
             };
-            if let Some((document, changes)) = assess(&mut action, intent, document, force) {
+            let changed = match document {
+                Ok(document) => assess(&mut action, intent, document, force),
+                Err(error) => {
+                    action.settle(Outcome::Failed, format!("{error:#}"));
+                    lost_server = error.downcast().ok().filter(Error::is_general);
+                    None
+                }
+            };
+            if let Some((document, changes)) = changed {
                 documents.insert(&intent.target.uid, document.with(&changes));
             } else if !action.excused {
                 blocked.insert(&intent.job);
@@ -65,6 +77,9 @@ pub async fn apply(writer: &Writer<'_>, reversal: &mut Reversal<'_>, force: bool
     let mut checked = HashSet::new();
     for (action, intent) in reversal.actions.iter_mut().zip(&reversal.intents).filter(|(action, _)| action.is_planned())
     {
+        if writer.reason_to_stop().is_some() {
+            return;
+        }
         if blocked.contains(&intent.job) {
             action.settle(Outcome::Skipped, "a later patch for its job stays");
         } else if checked.insert(&intent.target.uid) || !writer.is_dry_run() {
@@ -75,12 +90,16 @@ pub async fn apply(writer: &Writer<'_>, reversal: &mut Reversal<'_>, force: bool
         }
         writer.progress.inc(1);
     }
-    writer.progress.finish_and_clear();
 }
 
 async fn revert(writer: &Writer<'_>, action: &mut Action, intent: &Intent, force: bool) {
     let mut tries = Tries::default();
-    while let Some((document, changes)) = assess(action, intent, read(writer.cluster, intent).await, force) {
+    while writer.reason_to_stop().is_none() {
+        let document = match read(writer.cluster, intent).await {
+            Ok(document) => document,
+            Err(error) => return writer.fail(action, &error),
+        };
+        let Some((document, changes)) = assess(action, intent, document, force) else { return };
         let Sent::Setback(setback) = writer.patch(action, &document, changes).await else { return };
         if !tries.allow_another(action, setback).await {
             return;
@@ -98,24 +117,23 @@ async fn read(cluster: &Cluster, Intent { target, .. }: &Intent) -> Result<Optio
 fn assess(
     action: &mut Action,
     intent: &Intent,
-    document: Result<Option<Document>>,
+    document: Option<Document>,
     force: bool,
 ) -> Option<(Document, Vec<Change>)> {
     let reversed: Vec<Change> = intent.changes.iter().map(Change::reversed).collect();
     match document {
-        Err(error) => action.settle(Outcome::Failed, format!("{error:#}")),
-        Ok(None) => action.settle(Outcome::Skipped, "it is gone"),
-        Ok(Some(document)) if document.has(&reversed) => action.excuse("it has its old values already"),
-        Ok(Some(document)) if !document.has(&intent.changes) || Some(document.progress()) != intent.progress_after => {
+        None => action.settle(Outcome::Skipped, "it is gone"),
+        Some(document) if document.has(&reversed) => action.excuse("it has its old values already"),
+        Some(document) if !document.has(&intent.changes) || Some(document.progress()) != intent.progress_after => {
             action.settle(Outcome::Skipped, "it has moved on since the patch");
         }
-        Ok(Some(_)) if touches(intent, "completionTime") && !force => {
+        Some(_) if touches(intent, "completionTime") && !force => {
             action.settle(
                 Outcome::Skipped,
                 "clearing completionTime makes the operator restart the job's workers; --force does it all the same",
             );
         }
-        Ok(Some(document)) => return Some((document, reversed)),
+        Some(document) => return Some((document, reversed)),
     }
     None
 }

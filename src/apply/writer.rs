@@ -3,12 +3,13 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::Setback;
+use super::{Setback, skip_planned};
 use crate::cluster::{Cluster, Error};
 use crate::journal::{Ending, Intent, Journal};
 use crate::model::document::{Change, Document};
@@ -17,12 +18,15 @@ use crate::model::remedy::{Target, Verb};
 use crate::model::text::{clipped, printable};
 use crate::plan::{Action, Outcome};
 
+const SIGNAL_POLL: Duration = Duration::from_millis(50);
+
 pub struct Writer<'a> {
     pub(super) cluster: &'a Cluster,
     /// `None` in a server-side dry run, where nothing is stored.
     journal: Option<RefCell<Journal>>,
     journal_fault: RefCell<Option<String>>,
     interrupted: Arc<AtomicBool>,
+    server_is_lost: Cell<bool>,
     may_leave_events: Cell<bool>,
     pub(super) progress: ProgressBar,
 }
@@ -46,6 +50,7 @@ impl<'a> Writer<'a> {
             journal,
             journal_fault: RefCell::default(),
             interrupted,
+            server_is_lost: Cell::new(false),
             may_leave_events: Cell::new(true),
             progress,
         })
@@ -61,8 +66,51 @@ impl<'a> Writer<'a> {
     }
 
     pub fn reason_to_stop(&self) -> Option<String> {
-        let interrupted = self.interrupted.load(Ordering::SeqCst).then(|| "the run was interrupted".to_owned());
-        self.journal_fault.borrow().clone().or(interrupted)
+        if let Some(fault) = &*self.journal_fault.borrow() {
+            Some(fault.clone())
+        } else if self.is_interrupted() {
+            Some("the run was interrupted".to_owned())
+        } else if self.server_is_lost.get() {
+            Some("the run was stopped, since the server does not answer or refuses the credentials".to_owned())
+        } else {
+            None
+        }
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::SeqCst)
+    }
+
+    /// Returns once Ctrl-C has come, with the terminal clear for a message.
+    pub async fn interruption(&self) {
+        while !self.is_interrupted() {
+            tokio::time::sleep(SIGNAL_POLL).await;
+        }
+        self.progress.finish_and_clear();
+    }
+
+    /// Settles what a run that was stopped has left. In a dry run it stays planned.
+    pub fn finish(&self, actions: &mut [Action]) {
+        self.progress.finish_and_clear();
+        if !self.is_dry_run()
+            && let Some(why) = self.reason_to_stop()
+        {
+            skip_planned(actions, &why);
+        }
+    }
+
+    /// Stops the run if every other request would fail as this one did.
+    pub(super) fn heed(&self, error: &Error) {
+        if error.is_general() {
+            self.server_is_lost.set(true);
+        }
+    }
+
+    pub(super) fn fail(&self, action: &mut Action, error: &anyhow::Error) {
+        if let Some(error) = error.downcast_ref() {
+            self.heed(error);
+        }
+        action.settle(Outcome::Failed, format!("{error:#}"));
     }
 
     pub(super) async fn patch(&self, action: &mut Action, document: &Document, changes: Vec<Change>) -> Sent {
@@ -111,6 +159,8 @@ impl<'a> Writer<'a> {
             action.settle(Outcome::Failed, self.reason_to_stop().unwrap_or_default());
             return Sent::Settled;
         };
+        // Set first, since an interrupted run may drop this future while it waits.
+        let earlier = action.unanswered.replace("the request was sent, and no answer came".to_owned());
         let answer = match request.await {
             Err(error)
                 if error.is_inconclusive() && !self.is_dry_run() && self.check(&action.target, took_effect).await =>
@@ -125,9 +175,14 @@ impl<'a> Writer<'a> {
             Err(error) if error.is_inconclusive() => {
                 (Ending::Unknown, format!("{error}; it was not seen to take effect"))
             }
-            Err(error) => (Ending::Failed, error.to_string()),
+            Err(error) => {
+                self.heed(error);
+                (Ending::Failed, error.to_string())
+            }
         };
         self.record(|journal| journal.conclude(write, ending, &reason));
+        action.unanswered =
+            if ending == Ending::Unknown && !self.is_dry_run() { Some(reason.clone()) } else { earlier };
         match ending {
             Ending::Applied if self.is_dry_run() => action.reason += " (the server accepts it)",
             Ending::Applied => {
@@ -156,9 +211,8 @@ impl<'a> Writer<'a> {
     /// Looks at the object, to learn whether a write whose answer was lost was made.
     async fn check(&self, target: &Target, took_effect: impl Fn(Option<&Document>) -> bool) -> bool {
         let Some(kind) = target.kind() else { return false };
-        let Ok(found) = self.cluster.get(kind, &target.object.namespace, &target.object.name).await else {
-            return false;
-        };
+        let found = self.cluster.get(kind, &target.object.namespace, &target.object.name).await;
+        let Ok(found) = found.inspect_err(|error| self.heed(error)) else { return false };
         let Ok(document) = found.map(|(_, json)| Document::parse(&json)).transpose() else { return false };
         took_effect(document.as_ref().filter(|document| document.uid() == target.uid))
     }

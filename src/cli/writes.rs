@@ -36,7 +36,7 @@ pub struct JournalArgs {
   kubectl jobdoctor undo                           the last repair or reap
   kubectl jobdoctor undo 20260302-120000-4f1a2b    a run that history lists")]
 pub struct UndoArgs {
-    /// The run; default the last repair or reap
+    /// The whole id of the run; default the last repair or reap in the journal
     pub run: Option<String>,
     /// Also undo what is not neutral: clearing an MPIJob's completionTime restarts its workers
     #[arg(long)]

@@ -65,7 +65,7 @@ impl Error {
     }
 
     /// Whether any other request would probably fare the same.
-    pub(super) fn is_general(&self) -> bool {
+    pub fn is_general(&self) -> bool {
         self.code().is_none_or(|code| code == 401) && !matches!(self.cause, Cause::Garbled(_))
     }
 }

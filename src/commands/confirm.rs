@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::{IsTerminal, stderr, stdin};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -13,6 +14,9 @@ use crate::journal::{self, Journal};
 use crate::model::text::{count, printable, some_of};
 use crate::plan::{Action, Caps, Outcome};
 use crate::report::{self, Format};
+
+/// How long requests that are under way may take after Ctrl-C. A server that is well needs far less.
+const TIME_TO_FINISH: Duration = Duration::from_secs(3);
 
 /// A writer, if the plan is to be sent: for real once confirmed, or as a server-side dry run.
 pub fn writer_for<'a>(
@@ -59,6 +63,25 @@ fn ask(cluster: &Cluster, actions: &[Action], format: Format) -> Result<bool> {
     let mut answer = String::new();
     stdin().read_line(&mut answer)?;
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
+/// Runs the work, which stops by itself after Ctrl-C. `None` if a request stalled then, and was given up.
+pub async fn until_interrupted<T>(writer: &Writer<'_>, work: impl Future<Output = T>) -> Option<T> {
+    let was_told = writer.is_interrupted();
+    let time_is_up = async {
+        writer.interruption().await;
+        if !was_told {
+            report::tell(&format!(
+                "Stopping within {TIME_TO_FINISH:?}; no more writes are started. \
+                 A second Ctrl-C stops at once, with no report.\n"
+            ));
+        }
+        tokio::time::sleep(TIME_TO_FINISH).await;
+    };
+    tokio::select! {
+        done = work => Some(done),
+        () = time_is_up => None,
+    }
 }
 
 /// Says what failed, and gives the exit status for the actions.

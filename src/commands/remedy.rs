@@ -55,19 +55,17 @@ pub async fn run(mode: Mode, args: &RemedyArgs, wait: Option<Duration>, global: 
         writer = confirm::writer_for(cluster, &actions, &args.write, global.output, (mode.name(), None))?;
     }
     if let Some(writer) = &writer {
-        apply::apply(
-            writer,
-            &Criteria { mode, terms, labels: selection.labels, fixed_now: args.jobs.now },
-            &mut actions,
-        )
-        .await;
+        let criteria = Criteria { mode, terms, labels: selection.labels, fixed_now: args.jobs.now };
+        confirm::until_interrupted(writer, apply::apply(writer, &criteria, &mut actions)).await;
+        writer.finish(&mut actions);
     }
     report.set_actions(actions, writer.as_ref().and_then(|writer| writer.run()));
     report.print(global.output)?;
     exit = exit.max(confirm::conclude(&report.actions, is_dry, writer.as_ref()));
 
     if let Some((writer, limit)) = writer.as_ref().zip(wait) {
-        for waited in apply::wait(writer, &report.actions, limit).await? {
+        let waited = confirm::until_interrupted(writer, apply::wait(writer, &report.actions, limit)).await;
+        for waited in waited.context("the wait was interrupted")?? {
             report::tell(&format!("{}\n", printable(&format!("{} {}", waited.job, waited.state))));
             exit = exit.max(if waited.moved { Exit::Clean } else { Exit::WorkRemains });
         }

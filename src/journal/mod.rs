@@ -2,6 +2,7 @@
 //!
 //! Records are only ever appended, so a run that is killed leaves at worst a torn last line.
 
+mod choice;
 mod reader;
 mod writer;
 
@@ -12,7 +13,7 @@ use etcetera::BaseStrategy;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use reader::{Entry, Run, runs};
+pub use reader::{Damaged, Entry, History, Run};
 pub use writer::Journal;
 
 use crate::model::document::Change;
@@ -21,8 +22,6 @@ use crate::model::remedy::{Target, Verb};
 use crate::model::selection::JobId;
 
 const VERSION: u32 = 1;
-/// A run's id starts with its time, as `20260302-120000`.
-pub const ID_TIME_LENGTH: usize = 15;
 const EXTENSION: &str = "jsonl";
 
 /// The first line.

@@ -1,18 +1,50 @@
 //! Reads journals back.
 
+use std::fmt;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{EXTENSION, Ending, Header, Intent, Record, VERSION};
 
+/// All that a journal folder holds, the oldest first.
+#[derive(Default)]
+pub struct History {
+    pub runs: Vec<Run>,
+    pub damaged: Vec<Damaged>,
+}
+
+/// A run of which only the file's name is known.
 #[derive(Serialize)]
+pub struct Damaged {
+    pub run: String,
+    pub file: String,
+    pub reason: String,
+}
+
+impl fmt::Display for Damaged {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} cannot be read: {}", self.file, self.reason)
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Run {
     #[serde(flatten)]
     pub header: Header,
     pub writes: Vec<Entry>,
+    /// The file ends within a line, so records may be missing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub cut_short: bool,
+}
+
+impl Run {
+    pub fn may_have_written(&self) -> bool {
+        self.writes.iter().any(Entry::may_be_applied)
+    }
 }
 
 #[derive(Serialize)]
@@ -29,39 +61,46 @@ impl Entry {
     }
 }
 
-type Unreadable = Vec<(PathBuf, anyhow::Error)>;
-
-/// The runs in the folder, the oldest first, and the files that cannot be read.
-pub fn runs(folder: &Path) -> Result<(Vec<Run>, Unreadable)> {
-    let (mut runs, mut unreadable) = (Vec::new(), Vec::new());
-    let files = match std::fs::read_dir(folder) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok((runs, unreadable)),
-        files => files.with_context(|| format!("cannot read the journal in {}", folder.display()))?,
-    };
-    for file in files {
-        let path = file?.path();
-        if path.extension().is_some_and(|extension| extension == EXTENSION) {
-            match std::fs::read(&path).map_err(Into::into).and_then(|bytes| parse(&bytes)) {
-                Ok(run) => runs.extend(run),
-                Err(error) => unreadable.push((path.clone(), error.context(format!("cannot read {}", path.display())))),
+impl History {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let mut history = Self::default();
+        let files = match std::fs::read_dir(folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(history),
+            files => files.with_context(|| format!("cannot read the journal in {}", folder.display()))?,
+        };
+        for file in files {
+            let path = file?.path();
+            if path.extension().is_some_and(|extension| extension == EXTENSION) {
+                match std::fs::read(&path).map_err(Into::into).and_then(|bytes| parse(&bytes)) {
+                    Ok(run) => history.runs.push(run),
+                    Err(error) => history.damaged.push(Damaged {
+                        run: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+                        file: path.display().to_string(),
+                        reason: format!("{error:#}"),
+                    }),
+                }
             }
         }
+        history.runs.sort_by_key(|run| run.header.started);
+        history.damaged.sort_by(|a, b| a.run.cmp(&b.run));
+        Ok(history)
     }
-    runs.sort_by_key(|run| run.header.started);
-    Ok((runs, unreadable))
 }
 
-/// `None` for a run that was killed before its first intent was whole.
-fn parse(bytes: &[u8]) -> Result<Option<Run>> {
+/// A file is made with its first intent, so one without any has lost it, and perhaps more.
+const NO_WRITE: &str = "it ends before its first write; the disk was full, or the file was cut";
+
+fn parse(bytes: &[u8]) -> Result<Run> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
     }
     let mut lines = bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| line.ends_with(b"\n"));
-    let Some(first) = lines.next() else { return Ok(None) };
+    let first = lines.next().context(NO_WRITE)?;
     let Versioned { version } = serde_json::from_slice(first).context("it is not a journal")?;
     ensure!(version <= VERSION, "its format is version {version}, and this release reads up to {VERSION}");
-    let mut run = Run { header: serde_json::from_slice(first).context("line 1 is damaged")?, writes: Vec::new() };
+    let header = serde_json::from_slice(first).context("line 1 is damaged")?;
+    let mut run = Run { header, writes: Vec::new(), cut_short: !bytes.ends_with(b"\n") };
     for (line, number) in lines.zip(2..) {
         match serde_json::from_slice(line).with_context(|| format!("line {number} is damaged"))? {
             Record::Intent { intent, .. } => {
@@ -76,7 +115,8 @@ fn parse(bytes: &[u8]) -> Result<Option<Run>> {
             }
         }
     }
-    Ok(Some(run).filter(|run| !run.writes.is_empty()))
+    ensure!(!run.writes.is_empty(), NO_WRITE);
+    Ok(run)
 }
 
 #[cfg(test)]
@@ -88,7 +128,7 @@ mod tests {
 
     #[test]
     fn a_version_1_journal_opens_whole() {
-        let run = parse(VERSION_1).unwrap().unwrap();
+        let run = parse(VERSION_1).unwrap();
         assert_eq!((run.header.command.as_str(), run.header.identity.user.as_str()), ("reap", "on-call"));
         assert_eq!(
             run.writes.iter().map(|entry| entry.outcome).collect::<Vec<_>>(),
@@ -106,7 +146,8 @@ mod tests {
                 .split_inclusive('\n')
                 .filter(|line| line.contains("\"intent\"") && line.ends_with('\n'))
                 .count();
-            assert_eq!(parse(cut).unwrap().map_or(0, |run| run.writes.len()), whole, "cut at {end}");
+            let expected = (whole > 0).then_some((whole, !cut.ends_with(b"\n")));
+            assert_eq!(parse(cut).ok().map(|run| (run.writes.len(), run.cut_short)), expected, "cut at {end}");
         }
     }
 

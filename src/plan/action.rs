@@ -31,6 +31,9 @@ pub struct Action {
     pub target: Target,
     pub rule: String,
     pub outcome: Outcome,
+    /// It counts as failed, but may have been made.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outcome_unknown: bool,
     pub reason: String,
     pub job: JobId,
     /// Absent where the job is gone.
@@ -53,6 +56,9 @@ pub struct Action {
     /// How far the job had come once this patch was made.
     #[serde(skip)]
     pub progress_after: Option<String>,
+    /// What became of a request for this write that has no conclusive answer.
+    #[serde(skip)]
+    pub unanswered: Option<String>,
 }
 
 impl Action {
@@ -62,6 +68,7 @@ impl Action {
             target,
             rule,
             outcome: Outcome::Planned,
+            outcome_unknown: false,
             reason,
             job,
             job_uid: None,
@@ -72,6 +79,7 @@ impl Action {
             after_patch: false,
             excused: false,
             progress_after: None,
+            unanswered: None,
         }
     }
 
@@ -92,8 +100,20 @@ impl Action {
         self.outcome == Outcome::Planned
     }
 
+    /// Once a request has gone unanswered, only seeing the write made settles it as anything but unknown.
     pub fn settle(&mut self, outcome: Outcome, reason: impl Into<String>) {
         (self.outcome, self.reason) = (outcome, reason.into());
+        if outcome != Outcome::Applied
+            && let Some(cause) = &self.unanswered
+        {
+            let sequel = if *cause == self.reason { String::new() } else { format!("; then {}", self.reason) };
+            (self.outcome, self.outcome_unknown) = (Outcome::Failed, true);
+            self.reason = format!(
+                "it is unknown whether the {} of {} was made ({cause}{sequel}); \
+                 look at the object, or run this command again, which repeats no write",
+                self.verb, self.target.object
+            );
+        }
     }
 
     pub fn excuse(&mut self, reason: impl Into<String>) {

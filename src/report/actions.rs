@@ -19,7 +19,7 @@ pub fn render(actions: &[Action], wide: bool) -> String {
             let Action { outcome, verb, target, rule, reason, evicts, .. } = &group[0];
             let others = if group.len() > 1 { format!(" and {} more", group.len() - 1) } else { String::new() };
             let (kind, name) = (&target.object.kind, &target.object.name);
-            let head = format!("{outcome:7} {verb:6} {kind}/{name}{others} [{rule}]");
+            let head = format!("{:7} {verb:6} {kind}/{name}{others} [{rule}]", outcome_word(&group[0]));
             text += &if *verb == Verb::Patch {
                 line(2, &head) + &line(10, reason)
             } else {
@@ -43,13 +43,19 @@ fn line(indent: usize, text: &str) -> String {
     format!("{:indent$}{}\n", "", printable(text))
 }
 
-/// "3 writes applied, 1 skipped".
+fn outcome_word(action: &Action) -> String {
+    if action.outcome_unknown { "unknown".to_owned() } else { action.outcome.to_string() }
+}
+
+/// "3 writes applied, 1 write skipped".
 pub fn tally(actions: &[Action]) -> String {
-    let outcomes = [Outcome::Applied, Outcome::Planned, Outcome::Failed, Outcome::Skipped];
-    let counts = outcomes.map(|outcome| (outcome, actions.iter().filter(|action| action.outcome == outcome).count()));
-    let said = counts
-        .iter()
-        .filter(|(_, number)| *number > 0)
-        .map(|(outcome, number)| format!("{} {outcome}", count(*number, "write")));
-    said.collect::<Vec<_>>().join(", ")
+    let mut said = Vec::new();
+    for word in ["applied", "planned", "unknown", "failed", "skipped"] {
+        match actions.iter().filter(|action| outcome_word(action) == word).count() {
+            0 => {}
+            number if word == "unknown" => said.push(format!("{} with an unknown outcome", count(number, "write"))),
+            number => said.push(format!("{} {word}", count(number, "write"))),
+        }
+    }
+    said.join(", ")
 }

@@ -1,13 +1,26 @@
 //! A server that refuses, fails, drops or hangs.
 
-use serde_json::json;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::{Value, json};
 
 use super::stage::{ALWAYS, args, is_delete, is_patch, lists_pods};
 use crate::objects::argo::Flow;
-use crate::support::{Cluster, Reply, Request, Response};
+use crate::support::{Cluster, Proxy, Reply, Request, Response};
 
 fn status(code: u16, reason: &'static str) -> impl Fn(&Request) -> Reply + Copy {
     move |_| Reply::Answer(Response::failure(code, reason, "injected"))
+}
+
+/// A proxy that drops every connection from the first request that `when` picks. That one still reaches the server.
+fn dying_at(cluster: &Cluster, when: fn(&Request) -> bool) -> Proxy {
+    let is_dead = AtomicBool::new(false);
+    Proxy::start(cluster, move |request| {
+        if when(request) && !is_dead.swap(true, Ordering::SeqCst) {
+            request.forward();
+        }
+        if is_dead.load(Ordering::SeqCst) { Reply::Drop } else { Reply::Pass }
+    })
 }
 
 fn lists_argo_pods(request: &Request) -> bool {
@@ -118,7 +131,8 @@ fn a_write_whose_answer_is_lost_is_checked_and_not_repeated() {
             Reply::Drop
         },
     );
-    assert!(proxy.run(&args(&["reap", "--yes"])).exits(0).actions().iter().all(|action| action.starts_with("applied")));
+    let actions = proxy.run(&args(&["reap", "--yes"])).exits(0).actions();
+    assert!(actions.len() == 3 && actions.iter().all(|action| action.starts_with("applied")), "{actions:?}");
     assert_eq!((proxy.count(is_patch), proxy.count(is_delete)), (1, 2));
 }
 
@@ -191,8 +205,8 @@ fn a_missing_right_is_named_before_the_first_write() {
 fn ctrl_c_stops_between_writes_and_says_what_was_done() {
     let cluster = Cluster::shared();
     cluster.leak("done", 6);
-    let interrupted = cluster.signalled("INT", is_delete, &args(&["reap", "--yes"]));
-    let report: serde_json::Value = serde_json::from_slice(&interrupted.stdout).unwrap();
+    let interrupted = cluster.signalled("INT", is_delete, |_| Reply::Pass, &args(&["reap", "--yes"]));
+    let report: Value = serde_json::from_slice(&interrupted.stdout).unwrap();
     let outcomes: Vec<_> = report["actions"].as_array().unwrap().iter().map(|action| &action["outcome"]).collect();
     assert_eq!(outcomes, ["applied", "skipped", "skipped", "skipped", "skipped", "skipped"]);
     assert_eq!((interrupted.status.code(), cluster.names("Pod").len()), (Some(2), 5));
@@ -212,4 +226,99 @@ fn unread_task_results_hold_back_the_patch_that_one_would_undo() {
         held_back.actions() == ["skipped patch Workflow/results"] && !held_back.stdout.contains("RBAC"),
         "{held_back}"
     );
+}
+
+#[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
+fn a_write_whose_fate_is_unknown_is_reported_as_unknown_in_every_format() {
+    let cluster = Cluster::shared();
+    for (format, words) in [
+        ("table", &["unknown patch ", "1 write with an unknown outcome"][..]),
+        ("wide", &["unknown patch "]),
+        ("json", &[r#""outcome": "failed""#, r#""outcomeUnknown": true"#]),
+        ("yaml", &["outcome: failed", "outcomeUnknown: true"]),
+    ] {
+        cluster.evict(format, 1);
+        let lost = dying_at(&cluster, is_patch).run(&["repair", "--yes", "-o", format]).exits(2);
+        assert!(words.iter().all(|word| lost.stdout.contains(word)) && cluster.is_completed(format), "{lost}");
+        assert!(lost.stderr.contains("unknown whether") && lost.stderr.contains("run this command again"), "{lost}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
+fn ctrl_c_gives_up_a_stalled_write_as_unknown() {
+    let cluster = Cluster::shared();
+    let (_, stale) = cluster.supersede("maps", 1);
+    let stalls = |request: &Request| {
+        request.forward();
+        Reply::Hang
+    };
+    // With no timeout, only the signal can end the run.
+    let ended = cluster.signalled("INT", is_patch, stalls, &args(&["repair", "--yes", "--request-timeout=0"]));
+    let action = &serde_json::from_slice::<Value>(&ended.stdout).unwrap()["actions"][0];
+    assert_eq!((&action["outcome"], &action["outcomeUnknown"]), (&json!("failed"), &json!(true)));
+    assert!(ended.status.code() == Some(2) && String::from_utf8_lossy(&ended.stderr).contains("A second Ctrl-C"));
+    assert_eq!(cluster.node("maps", &stale)["phase"], "Error");
+    assert_eq!(cluster.run(&["history", "-o", "json"]).json()["runs"][0]["writes"][0]["outcome"], "unknown");
+}
+
+#[cfg(unix)]
+#[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
+fn a_write_that_was_answered_stays_applied_when_ctrl_c_gives_up_its_event() {
+    let cluster = Cluster::shared();
+    cluster.evict("bert", 1);
+    let creates_event = |request: &Request| request.is_write() && request.path.contains("/events");
+    let repair = args(&["repair", "--yes", "--request-timeout=0"]);
+    let ended = cluster.signalled("INT", creates_event, |_| Reply::Hang, &repair);
+    assert_eq!(serde_json::from_slice::<Value>(&ended.stdout).unwrap()["actions"][0]["outcome"], "applied");
+}
+
+#[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
+fn writes_stop_once_the_server_is_gone_or_refuses_the_credentials() {
+    let cluster = Cluster::shared();
+    (0..6).for_each(|index| _ = cluster.leak(&format!("j{index}"), 2));
+    for (proxy, sent) in [
+        (dying_at(&cluster, super::stage::at_the_prompt), 0),
+        (cluster.failing(ALWAYS, is_delete, status(401, "Unauthorized")), 1),
+        (dying_at(&cluster, is_delete), 1),
+    ] {
+        let stopped = proxy.run(&args(&["reap", "--yes"])).exits(2);
+        let actions = stopped.actions();
+        assert!(actions.len() == 12 && actions[2..].iter().all(|action| action.starts_with("skipped")), "{stopped}");
+        assert!(stopped.stderr.contains("the run was stopped") && proxy.count(is_delete) == sent, "{stopped}");
+    }
+}
+
+#[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
+fn undo_stops_once_the_server_is_gone() {
+    let cluster = Cluster::shared();
+    (0..3).for_each(|index| _ = cluster.supersede(&format!("w{index}"), 1));
+    let restores = |request: &Request| is_patch(request) && String::from_utf8_lossy(&request.body).contains("Pending");
+    let proxy = dying_at(&cluster, restores);
+    proxy.run(&args(&["repair", "--yes"])).exits(0);
+    let stopped = proxy.run(&["undo", "--yes", "-o", "json"]).exits(2);
+    let expected = ["failed patch Workflow/w0", "skipped patch Workflow/w1", "skipped patch Workflow/w2"];
+    assert!(stopped.actions() == expected && stopped.json()["actions"][0]["outcomeUnknown"] == true, "{stopped}");
+}
+
+#[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
+fn a_user_with_rights_to_one_operators_jobs_is_told_which_types_to_name() {
+    let cluster = Cluster::shared();
+    cluster.supersede("first", 1);
+    let argo_only = cluster.kubeconfig_for(json!([
+        {"apiGroups": ["argoproj.io"], "resources": ["*"], "verbs": ["get", "list", "patch"]},
+        {"apiGroups": [""], "resources": ["pods"], "verbs": ["get", "list"]},
+    ]));
+    let partial = cluster.run_with(&argo_only, &args(&["repair", "--yes"])).exits(2);
+    assert!(partial.stderr.contains("as TYPE: wf,cwf\n"), "{partial}");
+    assert_eq!(partial.actions(), ["applied patch Workflow/first"]);
+    cluster.supersede("second", 1);
+    let whole = cluster.run_with(&argo_only, &args(&["repair", "wf,cwf", "--yes"])).exits(0);
+    assert_eq!(whole.actions(), ["applied patch Workflow/second"]);
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::stage::{args, is_patch};
 use crate::objects::argo::{Flow, RESULT_LABEL, nodes_of};
 use crate::objects::{Json, long_ago};
-use crate::support::{Cluster, Crds, Proxy};
+use crate::support::{Cluster, Crds, Proxy, Reply};
 
 const UNDO: [&str; 4] = ["undo", "--yes", "-o", "json"];
 
@@ -49,7 +49,8 @@ fn the_journal_is_private_and_opens_after_a_kill() {
 
     let cluster = Cluster::shared();
     cluster.leak("done", 2);
-    assert_eq!(cluster.signalled("KILL", super::stage::is_delete, &args(&["reap", "--yes"])).status.code(), None);
+    let killed = cluster.signalled("KILL", super::stage::is_delete, |_| Reply::Pass, &args(&["reap", "--yes"]));
+    assert_eq!(killed.status.code(), None);
     assert_eq!(runs(&cluster)[0]["writes"][0]["object"]["name"], "done-worker-0");
     let file = fs::read_dir(folder(&cluster)).unwrap().next().unwrap().unwrap().path();
     assert_eq!(
@@ -73,6 +74,15 @@ fn with_no_journal_nothing_is_written() {
 #[cfg_attr(not(feature = "control-plane"), ignore)]
 fn undo_restores_every_patched_field_and_a_second_undo_does_nothing() {
     let cluster = Cluster::shared();
+    let outcomes_of_undo = || -> Vec<String> {
+        cluster
+            .run(&UNDO)
+            .exits(0)
+            .actions()
+            .iter()
+            .map(|action| action.split(' ').next().unwrap().to_owned())
+            .collect()
+    };
     for (name, compressed) in [("plain", false), ("packed", true)] {
         let (mut flow, stale) = Flow::superseded(name, 2);
         flow.retried("lost", "Running", &["Running"]);
@@ -85,10 +95,10 @@ fn undo_restores_every_patched_field_and_a_second_undo_does_nothing() {
         cluster.run(&["undo"]).exits(1);
         cluster.run(&["undo", "--dry-run=server"]).exits(0);
         assert_eq!(cluster.node(name, &stale)["phase"], "Error");
-        assert!(cluster.run(&UNDO).exits(0).actions().iter().all(|action| action.starts_with("applied")));
+        assert_eq!(outcomes_of_undo(), ["applied"; 3]);
         assert_eq!(nodes_of(&cluster.get("Workflow", name)), nodes_of(&before.0));
         assert_eq!(cluster.get("WorkflowTaskResult", &stale)["metadata"]["labels"][RESULT_LABEL], "false");
-        assert!(cluster.run(&UNDO).exits(0).actions().iter().all(|action| action.starts_with("skipped")));
+        assert_eq!(outcomes_of_undo(), ["skipped"; 3]);
     }
 }
 
@@ -149,4 +159,29 @@ fn a_relabel_that_the_controller_answered_is_a_finished_repair_and_is_not_undone
     assert_eq!(controller.run(&args(&["repair", "--yes"])).exits(0).actions()[1], "skipped patch Workflow/maps");
     assert!(controller.run(&UNDO).exits(1).stdout.contains("--force"));
     assert_eq!(cluster.get("WorkflowTaskResult", &stale)["metadata"]["labels"][RESULT_LABEL], "true");
+}
+
+#[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
+fn in_another_context_or_after_a_cut_journal_undo_reverts_only_the_run_that_is_named() {
+    let cluster = Cluster::shared();
+    let [first, second] = ["first", "second"].map(|name| {
+        let stale = cluster.supersede(name, 1).1;
+        let run = cluster.run(&args(&["repair", "--yes"])).exits(0).json()["run"].as_str().unwrap().to_owned();
+        (name, stale, run)
+    });
+    let phases = || [&first, &second].map(|(name, stale, _)| cluster.node(name, stale)["phase"].clone());
+
+    let mut config: Value = serde_json::from_str(&fs::read_to_string(&cluster.kubeconfig).unwrap()).unwrap();
+    (config["current-context"], config["contexts"][0]["name"]) = (json!("other"), json!("other"));
+    let other = cluster.dir().join("other-context");
+    fs::write(&other, config.to_string()).unwrap();
+    assert!(cluster.run_with(&other, &UNDO).exits(2).stderr.contains("in context test, not other"));
+
+    fs::write(folder(&cluster).join(format!("{}.jsonl", second.2)), "").unwrap();
+    cluster.run(&UNDO).exits(2);
+    assert_eq!(phases(), ["Error", "Error"]);
+    let undone = cluster.run_with(&other, &["undo", &first.2, "--yes"]).exits(0);
+    assert!(undone.stderr.contains(&format!("Run {} is the repair of", first.2)), "{undone}");
+    assert_eq!(phases(), ["Pending", "Error"]);
 }

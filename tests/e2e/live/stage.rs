@@ -101,12 +101,21 @@ impl Cluster {
     }
 
     /// Runs the binary, and sends it a signal while the first request that `when` picks is under way.
+    /// `then` decides that request.
     #[cfg(unix)]
-    pub fn signalled(&self, signal: &'static str, when: fn(&Request) -> bool, args: &[&str]) -> Output {
+    pub fn signalled(
+        &self,
+        signal: &'static str,
+        when: fn(&Request) -> bool,
+        then: fn(&Request) -> Reply,
+        args: &[&str],
+    ) -> Output {
         let (pid_sender, pid) = std::sync::mpsc::channel::<u32>();
-        let proxy = self.changing(when, move |_| {
-            let kill = format!("kill -{signal} {}", pid.recv().unwrap());
+        let pid = Mutex::new(pid);
+        let proxy = self.failing(1, when, move |request| {
+            let kill = format!("kill -{signal} {}", pid.lock().unwrap().recv().unwrap());
             assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+            then(request)
         });
         let mut command = self.command();
         let child = command
