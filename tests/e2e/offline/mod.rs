@@ -2,10 +2,13 @@
 
 mod argo_nodes;
 mod argo_workflows;
+mod compatibility;
 mod dump;
+mod history;
 mod input;
 mod kubeflow;
 mod output;
 mod pod_cleanup;
 mod pod_trouble;
+mod promises;
 mod snapshot;

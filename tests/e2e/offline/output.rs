@@ -15,8 +15,23 @@ fn the_readme_shows_what_its_first_command_prints() {
     let readme = include_str!("../../../README.md");
     let first = readme.lines().find_map(|line| line.strip_prefix("cargo run -- ")).unwrap();
     let printed = run(&first.split_whitespace().collect::<Vec<_>>()).exits(0).stdout;
-    assert!(readme.contains(&printed), "the README is out of date:\n{printed}");
+    assert!(readme.contains(&format!("```\n{printed}```\n")), "the README is out of date:\n{printed}");
     says(&printed.into(), &["mpi-evicted-unfinished", "reserved-env", "argo-superseded-attempt"]);
+}
+
+/// After a change that is meant, `INSTA_UPDATE=always cargo test each_format` records the new output.
+#[test]
+fn each_format_of_each_command_prints_what_was_reviewed() {
+    for command in ["inspect", "repair", "reap"] {
+        let metrics = (command == "inspect").then_some("prometheus");
+        for format in ["table", "wide", "json", "yaml"].into_iter().chain(metrics) {
+            let printed = run(&[command, "-f", "examples", "--now", "2026-03-02T12:00:00Z", "-o", format]);
+            assert_eq!(printed.stderr, "");
+            insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
+                insta::assert_snapshot!(format!("{command}-{format}"), printed.stdout);
+            });
+        }
+    }
 }
 
 #[test]
