@@ -2,12 +2,15 @@
 
 mod argo_nodes;
 mod argo_workflows;
+mod compatibility;
 mod dump;
 mod false_alarms;
 mod harm;
+mod history;
 mod input;
 mod kubeflow;
 mod output;
 mod pod_cleanup;
 mod pod_trouble;
+mod promises;
 mod snapshot;
