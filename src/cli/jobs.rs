@@ -101,7 +101,8 @@ pub struct ReapArgs {
 ///
 /// What remains: the names of namespaces, jobs, tasks, templates, outputs that a task waits for in vain, locks, pods,
 /// containers and machines; uids, times, phases, finalizers, GPU counts and controller versions; and the messages of
-/// nodes, conditions and Warning events. A message can quote anything, so read the file or pass --drop-messages.
+/// nodes, conditions and Warning events. The usual forms of a credential in them are masked, but a message can quote
+/// anything, so read the file or pass --drop-messages.
 #[derive(Args)]
 #[command(after_help = "Examples:
   kubectl jobdoctor snapshot wf/nightly -n ml > snapshot.json

@@ -1,13 +1,14 @@
 //! `repair` and `reap`.
 
+use std::io::IsTerminal;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
 use super::examination::{self, examine};
 use super::{Exit, confirm, input, live};
-use crate::apply::{self, Criteria};
+use crate::apply::{self, Criteria, Writer};
 use crate::cli::GlobalArgs;
 use crate::cli::jobs::RemedyArgs;
 use crate::cli::writes::DryRun;
@@ -18,6 +19,9 @@ use crate::model::text::{count, printable};
 use crate::plan::{self, Action, Caps, Mode};
 use crate::report::{self, Report};
 use crate::rules::inspect::{Consent, Terms};
+
+/// A working controller notices that an object has gone within its 10 seconds, or after a change of leader.
+const TIME_TO_NOTICE: Duration = Duration::from_secs(30);
 
 /// A plan, and what it was made from.
 struct Proposal {
@@ -44,6 +48,7 @@ pub async fn run(mode: Mode, args: &RemedyArgs, wait: Option<Duration>, global: 
             Proposal { cluster: examination.cluster, terms: examination.terms, actions, report, exit }
         }
     };
+    let noticed_by = Instant::now() + terms.grace.min(TIME_TO_NOTICE);
     let is_dry = cluster.is_none() || args.write.dry_run != DryRun::None;
     let mut writer = None;
     if let Some(cluster) = cluster.as_ref().filter(|_| args.write.dry_run != DryRun::Client) {
@@ -55,6 +60,9 @@ pub async fn run(mode: Mode, args: &RemedyArgs, wait: Option<Duration>, global: 
         writer = confirm::writer_for(cluster, &actions, &args.write, global.output, (mode.name(), None))?;
     }
     if let Some(writer) = &writer {
+        if !is_dry && actions.iter().any(|action| action.is_planned() && action.undated) {
+            leave_to_controller(writer, noticed_by).await;
+        }
         let criteria = Criteria { mode, terms, labels: selection.labels, fixed_now: args.jobs.now };
         confirm::until_interrupted(writer, apply::apply(writer, &criteria, &mut actions)).await;
         writer.finish(&mut actions);
@@ -71,6 +79,19 @@ pub async fn run(mode: Mode, args: &RemedyArgs, wait: Option<Duration>, global: 
         }
     }
     Ok(exit)
+}
+
+/// Each write is judged again afterwards, so one that the controller has made needless is dropped.
+async fn leave_to_controller(writer: &Writer<'_>, until: Instant) {
+    let left = until.saturating_duration_since(Instant::now());
+    if left.is_zero() {
+        return;
+    }
+    if std::io::stderr().is_terminal() {
+        let seconds = left.as_secs() + 1;
+        report::tell(&format!("Giving the controller {seconds}s to notice what is gone; --grace=0s does not wait.\n"));
+    }
+    let _ = tokio::time::timeout(left, writer.interruption()).await;
 }
 
 fn check_usage(args: &RemedyArgs, selection: &Selection) -> Result<()> {

@@ -43,7 +43,12 @@ pub struct Snapshot {
     pub coverage: Coverage,
     /// By the API server's clock.
     pub taken_at: Option<Timestamp>,
+    /// The memory that nodes which came compressed now take.
+    expanded_bytes: usize,
 }
+
+/// Room for millions of nodes. Each value has a limit of its own, but a few small objects could still fill the memory.
+const MOST_EXPANDED_GIB: usize = 1;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Unreadable {
@@ -74,12 +79,25 @@ impl Provenance {
 impl Snapshot {
     /// Adds an object, in place of an earlier reading of it. One that cannot be read is recorded as such.
     pub fn add(&mut self, from: Provenance, json: &str) -> Option<Key> {
+        if self.expanded_bytes > MOST_EXPANDED_GIB << 30 && json.contains("\"compressedNodes\"") {
+            let message = format!(
+                "compressed workflows expand past the limit of {MOST_EXPANDED_GIB} GiB for one run; select fewer"
+            );
+            self.coverage.record_gap(Gap { kind: from.kind, namespace: None, message, essential: true });
+            return self.add_presence(from, json);
+        }
         self.try_add(from, json).unwrap_or_else(|cause| self.add_unreadable(from, json, cause))
     }
 
     fn try_add(&mut self, from: Provenance, json: &str) -> Result<Option<Key>, String> {
         Ok(match from.kind {
-            Kind::Workflow => Some(self.workflows.put(from.adopt(Workflow::decode(json)?))),
+            Kind::Workflow => {
+                let workflow = Workflow::decode(json)?;
+                if workflow.compressed_size.is_some() {
+                    self.expanded_bytes += workflow.nodes.bytes();
+                }
+                Some(self.workflows.put(from.adopt(workflow)))
+            }
             Kind::CronWorkflow => Some(self.crons.put(from.adopt(decode(json)?))),
             Kind::MpiJob | Kind::PyTorchJob | Kind::TfJob => Some(self.replica_jobs.put(from.adopt(decode(json)?))),
             Kind::TrainJob => Some(self.train_jobs.put(from.adopt(decode(json)?))),
@@ -188,5 +206,21 @@ impl Snapshot {
     pub fn batch_above(&self, object: &Meta) -> Option<&Batch> {
         let owner = object.controller()?;
         self.batches.named(owner.kind()?, &object.namespace, &owner.name).find(|batch| owner.is(&batch.meta))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::objects::argo::Flow;
+
+    #[test]
+    fn past_the_limit_of_a_run_only_compressed_workflows_are_refused() {
+        let mut snapshot = Snapshot { expanded_bytes: MOST_EXPANDED_GIB << 30, ..Snapshot::default() };
+        for workflow in [Flow::new("a").compressed(), Flow::new("b").compressed(), Flow::new("c").json()] {
+            snapshot.add(Provenance { kind: Kind::Workflow, version: "v1alpha1", origin: None }, &workflow.to_string());
+        }
+        assert_eq!(snapshot.jobs().map(|job| job.meta().name.as_str()).collect::<Vec<_>>(), ["a", "c"]);
+        assert!(matches!(&snapshot.coverage.gaps[..], [Gap { essential: true, .. }]));
     }
 }

@@ -47,6 +47,9 @@ pub struct Action {
     pub remains: Vec<String>,
     #[serde(skip)]
     pub sequel: Sequel,
+    /// It rests on an absence that may be seconds old.
+    #[serde(skip)]
+    pub undated: bool,
     /// A patch must be made first.
     #[serde(skip)]
     pub after_patch: bool,
@@ -76,6 +79,7 @@ impl Action {
             evicts: Vec::new(),
             remains: Vec::new(),
             sequel: Sequel::Nothing,
+            undated: false,
             after_patch: false,
             excused: false,
             progress_after: None,
@@ -84,14 +88,14 @@ impl Action {
     }
 
     pub(super) fn of(verdict: &Verdict, write: &Write, withheld: Option<&str>, after_patch: bool) -> Option<Self> {
-        let Write { verb, target, rule, reason, parts, evicts, sequel, remains, .. } = write.clone();
+        let Write { verb, target, rule, reason, parts, evicts, sequel, remains, undated, .. } = write.clone();
         let rule = rule.unwrap_or(verdict.finding.rule).to_owned();
         let job_uid = verdict.judged.as_ref().map(|job| job.uid.clone());
         let mut action =
             Self { job_uid, after_patch, ..Self::new(verb, target, rule, verdict.finding.job.clone()?, reason) };
         match withheld {
             Some(why) => action.excuse(why),
-            None => action = Self { parts, evicts, sequel, remains, ..action },
+            None => action = Self { parts, evicts, sequel, remains, undated, ..action },
         }
         Some(action)
     }

@@ -42,6 +42,12 @@ impl Nodes {
         self.0.iter()
     }
 
+    /// About how much memory they take.
+    pub fn bytes(&self) -> usize {
+        let texts = |node: &Node| node.id.len() + node.name.len() + node.message.len() + node.template.len();
+        self.iter().map(|node| size_of::<Node>() + texts(node) + size_of_val(&*node.children)).sum()
+    }
+
     pub fn get(&self, id: &str) -> Option<&Node> {
         self.0.binary_search_by(|node| (*node.id).cmp(id)).ok().map(|slot| &self.0[slot])
     }

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::healthy::SetOnDrop;
 use super::{kubelet, name};
-use crate::support::{Cluster, Proxy, Reply, Response};
+use crate::support::{Cluster, Proxy, Reply, Response, ago};
 
 /// A controller is away for less than this when it restarts. Slow starts and slow shutdowns take longer.
 const GRACE_SECONDS: u64 = 12;
@@ -122,13 +122,17 @@ fn live_through<S: Scene>(scene: &mut S, seen: &Mutex<Seen>) -> BTreeMap<&'stati
             scene.restart_controller();
             last_restart = Instant::now();
             Some("restart")
-        } else if jobs.is_empty() || (unfinished < MOST_JOBS_AT_ONCE && rng.u8(..3) == 0) {
+        } else if unfinished == 0 || (unfinished < MOST_JOBS_AT_ONCE && rng.u8(..3) == 0) {
             scene.submit(&format!("job-{}", jobs.len()), &mut rng);
             Some("submit")
         } else {
-            let job = rng.choice(&jobs).unwrap();
-            let was_written = seen.lock().unwrap().writes.contains_key(name(job));
-            if was_written { None } else { scene.meddle(job, &mut rng) }
+            let written: Vec<String> = seen.lock().unwrap().writes.keys().cloned().collect();
+            // People turn to the recent jobs.
+            let recent = jobs
+                .iter()
+                .filter(|job| !S::has_ended(job) || job["metadata"]["creationTimestamp"].as_str() > Some(&ago(90)));
+            let free: Vec<&Value> = recent.filter(|job| !written.iter().any(|other| other == name(job))).collect();
+            rng.choice(free).and_then(|job| scene.meddle(job, &mut rng))
         };
         if let Some(deed) = deed {
             *deeds.entry(deed).or_default() += 1;

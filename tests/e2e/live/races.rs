@@ -6,7 +6,7 @@ use super::stage::{ALWAYS, args, at_the_prompt, is_delete, is_patch, lists_pods}
 use crate::objects::argo::Flow;
 use crate::objects::kubeflow::*;
 use crate::objects::{Json, condition, minutes_ago, pod};
-use crate::support::{Cluster, Reply, Request};
+use crate::support::{Cluster, Reply, Request, Response};
 
 #[test]
 #[cfg_attr(not(feature = "control-plane"), ignore)]
@@ -207,4 +207,35 @@ fn judging_again_never_widens_what_was_confirmed() {
     let proxy = cluster.changing(at_the_prompt, move |cluster| _ = cluster.create(worker(&job, 1, "Running")));
     assert!(proxy.run(&args(&["reap", "mpijob", "--yes"])).exits(1).stdout.contains("not in the plan"));
     assert!(proxy.writes().is_empty());
+}
+
+#[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
+fn the_controller_is_given_time_to_notice_a_lost_pod() {
+    let cluster = Cluster::shared();
+    let (flow, task) = Flow::running("lost");
+    cluster.create_flow(&flow);
+    // The controller notices two seconds after the plan is made, when a run that did not wait has long written.
+    let proxy = cluster.changing(at_the_prompt, move |cluster| {
+        let cluster = cluster.clone();
+        std::thread::spawn(move || {
+            std::thread::sleep(std::time::Duration::from_secs(2));
+            cluster.patch_status("Workflow", "lost", json!({"nodes": {task: {"phase": "Error"}}}));
+        });
+    });
+    let run = proxy.run(&["repair", "--yes", "--grace=10s", "-o", "json"]);
+    assert_eq!((run.actions(), proxy.count(is_patch)), (vec!["skipped patch Workflow/lost".to_owned()], 0), "{run}");
+}
+
+#[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
+fn a_second_look_that_fails_leaves_a_gap_and_no_error() {
+    let cluster = Cluster::shared();
+    cluster.create_flow(&Flow::running("lost").0);
+    assert_eq!(cluster.run(&args(&["inspect"])).exits(1).rules(), ["argo-pod-missing"]);
+    let looks_again =
+        |request: &Request| request.path.contains("/workflows?") && request.path.contains("metadata.name");
+    let proxy = cluster.failing(ALWAYS, looks_again, |_| Reply::Answer(Response::failure(403, "Forbidden", "no")));
+    let run = proxy.run(&args(&["inspect"])).exits(0);
+    assert_eq!((run.rules(), &run.json()["summary"]["complete"]), (vec!["not-checked".to_owned()], &json!(false)));
 }

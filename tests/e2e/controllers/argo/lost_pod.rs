@@ -95,3 +95,37 @@ fn a_lost_pods_task_result_stops_blocking(mut argo: Argo) {
     apply(&argo.cluster, "argo-task-result-incomplete", &["repair"]);
     argo.assert_ends("train", "Succeeded");
 }
+
+/// The kubelet kills the executor too, before it has completed its result.
+fn evict_an_attempt(argo: &mut Argo) {
+    argo.controller.start();
+    let task =
+        with(Work::HeldAtFirst.template("task"), json!({"retryStrategy": {"limit": 1, "retryPolicy": "Always"}}));
+    argo.submit("train", json!([dag(json!([{"name": "task", "template": "task"}])), task]));
+    argo.await_node("train.task(0)", "Running");
+    kubelet::evict(&argo.cluster, &argo.pod("train.task(0)").unwrap());
+    argo.await_node("train.task(0)", "Failed");
+}
+
+prove!(an_evicted_attempts_result_stops_holding_back_the_next on v3_7);
+fn an_evicted_attempts_result_stops_holding_back_the_next(mut argo: Argo) {
+    evict_an_attempt(&mut argo);
+    argo.assert_stuck("train");
+    assert!(argo.node("train.task(1)").is_null());
+
+    let patient = argo.cluster.run(&["repair", "--yes", "--grace=1s", "-o", "json"]).exits(0);
+    assert!(patient.rules().contains(&"argo-task-result-incomplete".to_owned()), "{patient}");
+    assert_eq!(patient.actions(), [""; 0]);
+
+    apply(&argo.cluster, "argo-task-result-incomplete", &["repair"]);
+    argo.assert_ends("train", "Succeeded");
+}
+
+prove!(an_evicted_attempts_result_times_out_by_itself on v3_7);
+fn an_evicted_attempts_result_times_out_by_itself(mut argo: Argo) {
+    argo.controller.command.env("TASK_RESULT_TIMEOUT_DURATION", "20s");
+    evict_an_attempt(&mut argo);
+    argo.assert_ends("train", "Succeeded");
+    let time = |node, field: &str| argo.node(node)[field].as_str().unwrap().parse::<jiff::Timestamp>().unwrap();
+    assert!(time("train.task(1)", "startedAt").duration_since(time("train.task(0)", "finishedAt")).as_secs() >= 20);
+}

@@ -100,12 +100,12 @@ impl Scene for Workflows {
         let (workflow, phase) = (name(job), job["status"]["phase"].as_str().unwrap_or_default());
         let is_suspended = job["spec"]["suspend"] == true;
         let (deed, done) = match (phase, rng.u8(..16)) {
-            ("Failed" | "Error", 0..4) => ("retry", self.run_cli(&["retry", workflow])),
-            ("Failed" | "Error", 4) => ("resubmit", self.run_cli(&["resubmit", "--memoized", workflow])),
-            (_, 0..5) if is_suspended => ("resume", self.run_cli(&["resume", workflow])),
-            ("Running", 0..2) => ("suspend", self.run_cli(&["suspend", workflow])),
-            ("Running", 2..6) => ("drain", self.drain(workflow, rng)),
-            ("Running", 6) => ("stop", self.run_cli(&["stop", workflow])),
+            ("Failed" | "Error", 0..6) => ("retry", self.run_cli(&["retry", workflow])),
+            ("Failed" | "Error", 6..9) => ("resubmit", self.run_cli(&["resubmit", "--memoized", workflow])),
+            (_, 0..6) if is_suspended => ("resume", self.run_cli(&["resume", workflow])),
+            ("Running", 0) => ("suspend", self.run_cli(&["suspend", workflow])),
+            ("Running", 1..9) => ("drain", self.drain(workflow, rng)),
+            ("Running", 9) => ("stop", self.run_cli(&["stop", workflow])),
             _ => return None,
         };
         done.then_some(deed)

@@ -79,6 +79,8 @@ fn supersede_an_attempt(argo: &mut Argo, tasks: usize) {
         argo.await_node(ATTEMPT, "Pending");
         kubelet::remove(&argo.cluster, &pod);
     } else {
+        // Without the executor's last word, v3.7 would hold the next attempt back; `lost_pod` has that case.
+        super::workload::report_result(&argo.cluster, &pod);
         kubelet::evict(&argo.cluster, &pod);
         argo.await_node("train.shard-0", "Succeeded");
         argo.controller.stop();
