@@ -9,6 +9,7 @@ mod dump;
 #[cfg(test)]
 mod generated;
 mod journal;
+mod logging;
 mod manifest;
 mod model;
 mod plan;
@@ -26,11 +27,24 @@ use commands::Exit;
 fn main() -> ExitCode {
     let outcome = match cli::completions::words_to_complete() {
         Some(words) => commands::completions::answer_kubectl(&words),
-        None => commands::run(cli::Cli::parse()),
+        None => run(cli::Cli::parse()),
     };
     let exit = outcome.unwrap_or_else(|error| {
         report::complain(&format!("{error:#}"));
         Exit::Incomplete
     });
     ExitCode::from(exit as u8)
+}
+
+fn run(cli: cli::Cli) -> anyhow::Result<Exit> {
+    logging::start(cli.global.cluster.verbosity);
+    let warnings_are_errors = cli.global.cluster.warnings_as_errors;
+    let exit = commands::run(cli)?;
+    let warnings = cluster::warnings::count();
+    anyhow::ensure!(
+        !warnings_are_errors || warnings == 0,
+        "the server sent {} (--warnings-as-errors)",
+        model::text::count(warnings, "warning")
+    );
+    Ok(exit)
 }

@@ -4,8 +4,8 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValue, TypedValueParser};
-use clap::{Args, ValueEnum};
+use clap::builder::{BoolishValueParser, OsStringValueParser, PossibleValue, TypedValueParser};
+use clap::{Arg, ArgAction, Args, ValueEnum, ValueHint};
 
 use crate::model::finding::Severity;
 use crate::model::text::printable;
@@ -25,7 +25,8 @@ pub struct GlobalArgs {
 #[command(next_help_heading = "Cluster (as in kubectl)")]
 pub struct ClusterArgs {
     /// The kubeconfig file to use
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(value_parser = OsStringValueParser::new().map(PathBuf::from))]
     pub kubeconfig: Option<PathBuf>,
     /// The kubeconfig context to use
     #[arg(long, global = true, value_name = "NAME")]
@@ -45,9 +46,77 @@ pub struct ClusterArgs {
     /// A group to impersonate; repeatable
     #[arg(long, global = true, value_name = "GROUP")]
     pub as_group: Vec<String>,
+    /// The UID to impersonate
+    #[arg(long, global = true, value_name = "UID")]
+    pub as_uid: Option<String>,
     /// Time allowed for one request with its retries; 0 means no limit
     #[arg(long, global = true, value_name = "DURATION", default_value = "30s", value_parser = duration)]
     pub request_timeout: Duration,
+    /// The kubeconfig cluster to use
+    #[arg(long, global = true, value_name = "NAME")]
+    pub cluster: Option<String>,
+    /// The kubeconfig user to use
+    #[arg(long, global = true, value_name = "NAME")]
+    pub user: Option<String>,
+    /// The API server's address
+    #[arg(short, long, global = true, value_name = "URL")]
+    pub server: Option<String>,
+    /// A bearer token for the API server
+    #[arg(long, global = true, allow_hyphen_values = true)]
+    pub token: Option<String>,
+    /// The user name for basic authentication
+    #[arg(long, global = true, value_name = "NAME")]
+    pub username: Option<String>,
+    /// The password for basic authentication
+    #[arg(long, global = true, allow_hyphen_values = true)]
+    pub password: Option<String>,
+    /// The certificates of the authorities to trust
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub certificate_authority: Option<String>,
+    /// A client certificate for TLS
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub client_certificate: Option<String>,
+    /// The client certificate's key
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub client_key: Option<String>,
+    /// The name to expect in the server's certificate
+    #[arg(long, global = true, value_name = "NAME")]
+    pub tls_server_name: Option<String>,
+    /// Do not check the server's certificate
+    #[arg(long, global = true, switch())]
+    pub insecure_skip_tls_verify: bool,
+    /// Ask for uncompressed answers
+    #[arg(long, global = true, switch())]
+    pub disable_compression: bool,
+    /// Exit with 2 if the server sends a warning
+    #[arg(long, global = true, switch())]
+    pub warnings_as_errors: bool,
+    /// From 6 on, show each request with its status and duration
+    #[arg(short, long = "v", global = true, value_name = "LEVEL", default_value_t = 0)]
+    pub verbosity: u32,
+    /// Has no effect, since nothing is cached
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    cache_dir: Option<String>,
+    // These tune kubectl itself. A wrapper may pass them to every command.
+    #[arg(long, global = true, hide = true)]
+    kuberc: Option<String>,
+    #[arg(long, global = true, hide = true)]
+    log_flush_frequency: Option<String>,
+    #[arg(long, global = true, hide = true)]
+    vmodule: Option<String>,
+}
+
+trait Switch {
+    /// A flag that, as in Go, may also be written `--flag=true` or `--flag=false`.
+    fn switch(self) -> Self;
+}
+
+impl Switch for Arg {
+    fn switch(self) -> Self {
+        let optional = self.action(ArgAction::Set).num_args(0..=1).require_equals(true).value_name("BOOL");
+        let valued = optional.value_parser(BoolishValueParser::new()).hide_possible_values(true);
+        valued.default_value("false").hide_default_value(true).default_missing_value("true")
+    }
 }
 
 #[derive(Args)]
@@ -93,12 +162,7 @@ pub struct RuleId;
 impl TypedValueParser for RuleId {
     type Value = &'static str;
 
-    fn parse_ref(
-        &self,
-        command: &clap::Command,
-        _: Option<&clap::Arg>,
-        id: &OsStr,
-    ) -> Result<&'static str, clap::Error> {
+    fn parse_ref(&self, command: &clap::Command, _: Option<&Arg>, id: &OsStr) -> Result<&'static str, clap::Error> {
         rules::find(&id.to_string_lossy()).map(|rule| rule.id).map_err(|unknown| {
             clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{}\n", printable(&unknown.to_string())))
                 .with_cmd(command)

@@ -1,102 +1,182 @@
 //! Finds the cluster as kubectl would. A mistake is an error, never a reason to try another cluster.
 
-use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use kube::Config;
-use kube::config::{ExecInteractiveMode, KubeConfigOptions, Kubeconfig, KubeconfigError};
+use anyhow::{Context, Result, bail, ensure};
+use kube::config::{AuthInfo, Cluster};
+use serde_json::{Value, json};
 
+use super::client::Route;
+use super::credentials::Source;
+use super::kubeconfig::{Entry, Kubeconfig, typed, without_empty};
+use super::url::Url;
+use super::{proxy, tls};
 use crate::model::identity::Identity;
 
-#[derive(Default)]
 pub struct Options {
     pub kubeconfig: Option<PathBuf>,
-    pub context: Option<String>,
-    pub as_user: Option<String>,
-    pub as_groups: Vec<String>,
+    /// What the flags say, in a kubeconfig's terms: `current-context`, and fields of `context`, `cluster` and `user`.
+    pub overrides: Value,
     /// Zero is no limit.
     pub request_timeout: Duration,
+    /// Whether a credential helper must neither ask nor print anything.
+    pub silent: bool,
 }
 
-pub async fn load(options: &Options) -> Result<(Config, Identity)> {
-    let (mut config, context, mut user) = match files(options)?.as_slice() {
-        [] => {
-            ensure!(options.context.is_none(), "--context was given, but there is no kubeconfig");
-            let config =
-                Config::incluster().context("there is no kubeconfig, and this is not a pod; -f reads files instead")?;
-            (config, "(in-cluster)".to_owned(), "(service account)".to_owned())
+pub struct Settings {
+    pub route: Route,
+    pub credentials: Source,
+    pub identity: Identity,
+    pub namespace: String,
+}
+
+/// A flag on the left also unsets the kubeconfig's fields on the right, which would win over it or clash with it.
+const DISPLACED: [(&str, &[&str]); 7] = [
+    ("server", &["tls-server-name"]),
+    ("certificate-authority", &["certificate-authority-data", "insecure-skip-tls-verify"]),
+    ("insecure-skip-tls-verify", &["certificate-authority", "certificate-authority-data"]),
+    ("client-certificate", &["client-certificate-data"]),
+    ("client-key", &["client-key-data"]),
+    ("token", &["tokenFile", "username", "password"]),
+    ("username", &["token", "tokenFile"]),
+];
+
+#[derive(Default)]
+struct Choice {
+    context: String,
+    namespace: Option<String>,
+    cluster: Entry,
+    user_name: String,
+    user: Entry,
+}
+
+pub fn load(options: &Options) -> Result<Settings> {
+    let flags = without_empty(options.overrides.clone());
+    let mut choice = match Kubeconfig::find(options.kubeconfig.as_deref())? {
+        Some(kubeconfig) => choose(&kubeconfig, &flags)?,
+        None => without_kubeconfig(&flags)?,
+    };
+    overlay(&mut choice.cluster, &flags["cluster"]);
+    overlay(&mut choice.user, &flags["user"]);
+    if let Some(flag) = ["token", "username", "client-certificate"].iter().find(|it| flags["user"].get(it).is_some()) {
+        choice.user_name = format!("(--{flag})");
+    }
+    let context = choice.context.clone();
+    let settings = settle(choice, options.silent);
+    if context.is_empty() { settings } else { settings.with_context(|| format!("context `{context}` cannot be used")) }
+}
+
+fn choose(kubeconfig: &Kubeconfig, flags: &Value) -> Result<Choice> {
+    let required =
+        |what, name| kubeconfig.entry(what, name).with_context(|| format!("the kubeconfig has no {what} `{name}`"));
+    let has_server = flags["cluster"].get("server").is_some();
+    let name = flags["current-context"].as_str().or(kubeconfig.current_context());
+    let mut context = name.map(|name| required("context", name)).transpose()?.unwrap_or_default();
+    overlay(&mut context, &flags["context"]);
+    let text = |field| context.get(field).and_then(Value::as_str);
+    let cluster = match (text("cluster"), name) {
+        (Some(cluster), _) if has_server && flags["context"].get("cluster").is_none() => {
+            kubeconfig.entry("cluster", cluster).unwrap_or_default()
         }
-        files => from_files(files, options.context.as_deref()).await?,
+        (Some(cluster), _) => required("cluster", cluster)?,
+        (None, _) if has_server => Entry::new(),
+        (None, Some(name)) => bail!("context `{name}` names no cluster"),
+        (None, None) => {
+            bail!("the kubeconfig sets no current context; pass --context, or -f to read files instead")
+        }
     };
-    let auth = &mut config.auth_info;
-    if let Some(name) = &options.as_user {
-        auth.impersonate = Some(name.clone());
-    }
-    if !options.as_groups.is_empty() {
-        ensure!(auth.impersonate.is_some(), "--as-group needs --as");
-        auth.impersonate_groups = Some(options.as_groups.clone());
-    }
-    if let Some(name) = &auth.impersonate {
-        user = format!("{user} as {name}");
-    }
-    // A credential helper would otherwise read what was piped to us.
-    if let Some(helper) = auth.exec.as_mut().filter(|_| !std::io::stdin().is_terminal()) {
-        helper.interactive_mode = Some(ExecInteractiveMode::Never);
-    }
-    // Its retries would repeat writes, and outlast --request-timeout.
-    config.default_retry = false;
-    let url = &config.cluster_url;
-    let host = url.authority().and_then(|authority| authority.as_str().rsplit('@').next()).unwrap_or_default();
-    let server = format!("{}://{host}{}", url.scheme_str().unwrap_or("https"), url.path().trim_end_matches('/'));
-    Ok((config, Identity { context, server, user }))
+    let user_name = text("user").unwrap_or_default();
+    // Behind `kubectl proxy` a context needs no user, so kubectl insists only on one that a flag names.
+    let user = match flags["context"]["user"].as_str() {
+        Some(name) => required("user", name)?,
+        None => kubeconfig.entry("user", user_name).unwrap_or_default(),
+    };
+    let namespace = context.get("namespace").map(|it| it.as_str().context("the context's namespace is not a string"));
+    Ok(Choice {
+        context: name.unwrap_or_default().to_owned(),
+        namespace: namespace.transpose()?.map(str::to_owned),
+        cluster,
+        user_name: user_name.to_owned(),
+        user,
+    })
 }
 
-/// Empty only where the user named no kubeconfig, and has none in the usual place.
-fn files(options: &Options) -> Result<Vec<PathBuf>> {
-    if let Some(named) = options.kubeconfig.as_ref().filter(|named| !named.as_os_str().is_empty()) {
-        return Ok(vec![named.clone()]);
+fn without_kubeconfig(flags: &Value) -> Result<Choice> {
+    let (context, names) = (&flags["current-context"], &flags["context"]);
+    for (flag, value) in [("context", context), ("cluster", &names["cluster"]), ("user", &names["user"])] {
+        ensure!(value.is_null(), "--{flag} was given, but there is no kubeconfig");
     }
-    if let Some(list) = std::env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
-        let found: Vec<PathBuf> = std::env::split_paths(&list).filter(|path| is_there(path)).collect();
-        ensure!(!found.is_empty(), "no file in KUBECONFIG exists: {}", list.display());
-        return Ok(found);
+    // The pod's token is for the pod's own cluster.
+    if flags["cluster"].get("server").is_some() {
+        return Ok(Choice::default());
     }
-    Ok(std::env::home_dir().map(|home| home.join(".kube/config")).into_iter().filter(|path| is_there(path)).collect())
+    let pod =
+        kube::Config::incluster().context("there is no kubeconfig, and this is not a pod; -f reads files instead")?;
+    let namespaces = [std::env::var("POD_NAMESPACE").unwrap_or_default(), pod.default_namespace.trim().to_owned()];
+    Ok(Choice {
+        context: "(in-cluster)".to_owned(),
+        namespace: namespaces.into_iter().find(|namespace| !namespace.is_empty()),
+        cluster: typed(json!({"server": pod.cluster_url.to_string(), "certificate-authority": pod.root_cert_file}))?,
+        user_name: "(service account)".to_owned(),
+        user: typed(json!({"tokenFile": pod.auth_info.token_file}))?,
+    })
 }
 
-/// A file that we may not even look for counts as there, so that reading it fails.
-fn is_there(path: &Path) -> bool {
-    !path.as_os_str().is_empty() && path.try_exists().unwrap_or(true)
-}
-
-async fn from_files(files: &[PathBuf], context: Option<&str>) -> Result<(Config, String, String)> {
-    let mut merged = Kubeconfig::default();
-    for file in files {
-        let mut next = Kubeconfig::read_from(file).map_err(|error| unreadable(file, error))?;
-        next.current_context.take_if(|name| name.is_empty());
-        merged = merged.merge(next).map_err(|error| unreadable(file, error))?;
+fn overlay(entry: &mut Entry, flags: &Value) {
+    // A switch that is off says nothing, as in Go.
+    let mut flags = flags.as_object().cloned().unwrap_or_default();
+    flags.retain(|_, value| *value != false);
+    for (flag, displaced) in DISPLACED {
+        if flags.contains_key(flag) {
+            entry.retain(|field, _| !displaced.contains(&field.as_str()));
+        }
     }
-    let name = context.filter(|name| !name.is_empty()).map(str::to_owned).or(merged.current_context.clone());
-    let name = name.context("the kubeconfig sets no current context; pass --context, or -f to read files instead")?;
-    let chosen = merged.contexts.iter().find(|context| context.name == name);
-    let chosen = chosen.with_context(|| format!("the kubeconfig has no context `{name}`"))?;
-    let user = chosen.context.as_ref().and_then(|context| context.user.clone()).unwrap_or_default();
-    let options = KubeConfigOptions { context: Some(name.clone()), ..KubeConfigOptions::default() };
-    let config = Config::from_custom_kubeconfig(merged, &options).await;
-    Ok((config.map_err(|error| anyhow!("context `{name}` cannot be used: {error}"))?, name, user))
+    entry.extend(flags);
 }
 
-fn unreadable(file: &Path, error: KubeconfigError) -> anyhow::Error {
-    let cause = match error {
-        // The parser's own message quotes the lines around the fault, and a token may be on one.
-        KubeconfigError::Parse(error) => match error.location() {
-            Some(at) => format!("it is not a valid kubeconfig at line {}", at.line()),
-            None => "it is not a valid kubeconfig".to_owned(),
+fn settle(mut choice: Choice, silent: bool) -> Result<Settings> {
+    let extensions = choice.cluster.remove("extensions").unwrap_or_default();
+    choice.user.remove("extensions");
+    let cluster: Cluster = typed(choice.cluster).context("its cluster")?;
+    let user: AuthInfo = typed(choice.user).context("its user")?;
+    let server = cluster.server.as_deref().context("its cluster has no server")?;
+    let server = Url::parse(server).context("the server's URL is not valid")?;
+    ensure!(server.scheme.starts_with("http"), "the server's URL must start with https:// or http://");
+    let impersonates_more =
+        user.impersonate_groups.is_some() || user.impersonate_uid.is_some() || user.impersonate_user_extra.is_some();
+    ensure!(user.impersonate.is_some() || !impersonates_more, "--as-group needs --as, and so does --as-uid");
+
+    let (data, file) = (cluster.certificate_authority_data.as_deref(), cluster.certificate_authority.as_deref());
+    let authority = tls::load("certificate-authority", data, file)?;
+    let route = Route {
+        proxy: proxy::choose(&server, cluster.proxy_url.as_deref(), |name| std::env::var(name).ok())?,
+        configured_proxy: cluster.proxy_url,
+        server,
+        authority,
+        insecure: cluster.insecure_skip_tls_verify == Some(true),
+        server_name: cluster.tls_server_name,
+        compress: cluster.disable_compression != Some(true),
+        impersonation: AuthInfo {
+            impersonate: user.impersonate.clone(),
+            impersonate_uid: user.impersonate_uid.clone(),
+            impersonate_groups: user.impersonate_groups.clone(),
+            impersonate_user_extra: user.impersonate_user_extra.clone(),
+            ..AuthInfo::default()
         },
-        KubeconfigError::ReadConfig(error, _) => error.to_string(),
-        other => other.to_string(),
     };
-    anyhow!("cannot read kubeconfig {}: {cause}", file.display())
+    ensure!(
+        !route.insecure || route.authority.is_none(),
+        "certificate-authority and insecure-skip-tls-verify cannot both be set"
+    );
+    let shown_user = match &user.impersonate {
+        Some(name) => format!("{} as {name}", choice.user_name),
+        None => choice.user_name,
+    };
+    Ok(Settings {
+        credentials: Source::of(user, &route, &extensions, silent)?,
+        identity: Identity { context: choice.context, server: route.server.to_string(), user: shown_user },
+        namespace: choice.namespace.unwrap_or_else(|| "default".to_owned()),
+        route,
+    })
 }

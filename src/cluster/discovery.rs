@@ -20,6 +20,11 @@ struct Resource {
     name: String,
 }
 
+#[derive(Deserialize)]
+struct Typed {
+    kind: String,
+}
+
 impl Cluster {
     /// The version in which the kind is served, or `None` where its CRD is not installed.
     pub async fn served(&self, kind: Kind) -> Result<Option<&'static str>, Error> {
@@ -33,6 +38,34 @@ impl Cluster {
         Ok(self.served.borrow().get(&kind).copied().flatten())
     }
 
+    /// Whether the server is known to serve none of these.
+    pub fn lacks_all(&self, kinds: &[Kind]) -> bool {
+        kinds.iter().all(|kind| self.served.borrow().get(kind) == Some(&None))
+    }
+
+    /// A gateway or a wrong path says 404 just as an API server does, so it must be told from one in another way.
+    pub(super) async fn confirm_api(&self) -> Result<(), Error> {
+        if self.is_api.get() {
+            return Ok(());
+        }
+        let request = self.question("/api".to_owned());
+        let answer = match self.send(&request).await {
+            Ok(body) if serde_json::from_str(&body).is_ok_and(|Typed { kind }| kind == "APIVersions") => {
+                self.is_api.set(true);
+                return Ok(());
+            }
+            Ok(body) if body.trim_start().starts_with('<') => "a web page",
+            Ok(_) => "no list of versions",
+            Err(error) if error.code() == Some(404) => "404 Not Found",
+            Err(error) => return Err(error),
+        };
+        Err(Error { attempted: request.attempted, cause: Cause::NoApi(answer.to_owned()) })
+    }
+
+    fn question(&self, path: String) -> Request {
+        Request::get(path, format!("ask {} which kinds it serves", self.identity.server))
+    }
+
     /// Looks several kinds up at once, and returns those that it could not.
     pub(super) async fn discover(&self, kinds: &[Kind]) -> Vec<(Kind, Error)> {
         let unknown: Vec<Kind> =
@@ -42,6 +75,14 @@ impl Cluster {
         let asked =
             paths.collect::<HashSet<_>>().into_iter().map(async |path| (path.clone(), self.resources(path).await));
         let answers: BTreeMap<_, _> = join_all(asked).await.into_iter().collect();
+        // Any other failure speaks for itself.
+        let is_in_doubt =
+            |answer: &Result<_, Error>| matches!(answer, Ok(_) | Err(Error { cause: Cause::Garbled(_), .. }));
+        if answers.values().any(is_in_doubt)
+            && let Err(error) = self.confirm_api().await
+        {
+            return unknown.into_iter().map(|kind| (kind, error.clone())).collect();
+        }
 
         let groups: HashSet<&str> = unknown.iter().map(|kind| kind.names().group).collect();
         let mut failures = Vec::new();
@@ -61,13 +102,14 @@ impl Cluster {
     }
 
     async fn resources(&self, path: String) -> Result<HashSet<String>, Error> {
-        let request = Request::get(path, format!("ask {} which kinds it serves", self.identity.server));
+        let request = self.question(path);
         let body = match self.send(&request).await {
             Err(error) if error.code() == Some(404) => return Ok(HashSet::new()),
             answer => answer?,
         };
         let list: ResourceList = serde_json::from_str(&body)
             .map_err(|error| Error { attempted: request.attempted, cause: Cause::Garbled(error.to_string()) })?;
+        self.is_api.set(self.is_api.get() || !list.resources.is_empty());
         Ok(list.resources.into_iter().map(|resource| resource.name).collect())
     }
 }

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::time::Duration;
 
-use kube::client::AuthError;
-
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("cannot {attempted}: {cause}")]
 pub struct Error {
@@ -22,7 +20,10 @@ pub(super) enum Cause {
         message: String,
     },
     Connection(String),
-    Credentials(String),
+    /// For want of a credential or of trust in the server, the request never left.
+    Unsent(String),
+    /// What the server gave in place of the API's own answer.
+    NoApi(String),
     Timeout {
         after: Duration,
         earlier: Option<Box<Cause>>,
@@ -35,7 +36,10 @@ impl fmt::Display for Cause {
         match self {
             Self::Refused { code, message, .. } if message.is_empty() => write!(f, "the server answered {code}"),
             Self::Refused { code, message, .. } => write!(f, "the server answered {code}: {message}"),
-            Self::Connection(cause) | Self::Credentials(cause) => f.write_str(cause),
+            Self::Connection(cause) | Self::Unsent(cause) => f.write_str(cause),
+            Self::NoApi(answer) => {
+                write!(f, "it is not a Kubernetes API server, since /api gives {answer}; check the URL and its path")
+            }
             Self::Timeout { after, earlier: None } => write!(f, "timed out after {after:?} (--request-timeout)"),
             Self::Timeout { after, earlier: Some(earlier) } => {
                 write!(f, "timed out after {after:?} (--request-timeout); before that, {earlier}")
@@ -61,31 +65,11 @@ impl Error {
 
     /// Whether a write may have been made for all that.
     pub fn is_inconclusive(&self) -> bool {
-        !matches!(self.cause, Cause::Credentials(_)) && self.code().is_none_or(|code| code >= 500)
+        !matches!(self.cause, Cause::Unsent(_)) && self.code().is_none_or(|code| code >= 500)
     }
 
     /// Whether any other request would probably fare the same.
     pub(super) fn is_general(&self) -> bool {
         self.code().is_none_or(|code| code == 401) && !matches!(self.cause, Cause::Garbled(_))
     }
-}
-
-/// A refresh that fails in mid-run comes wrapped in other errors.
-pub(super) fn credentials_fault(error: &kube::Error) -> Option<String> {
-    let fault = match error {
-        kube::Error::Auth(fault) => fault,
-        other => anyhow::Chain::new(other).find_map(|cause| cause.downcast_ref::<AuthError>())?,
-    };
-    // The helper's output and environment may hold a token, so these are never quoted.
-    Some(match fault {
-        AuthError::AuthExecRun { out, .. } => format!("the kubeconfig's credential helper failed ({})", out.status),
-        AuthError::AuthExecParse(_) | AuthError::AuthExec(_) => {
-            "the kubeconfig's credential helper gave no usable credential".to_owned()
-        }
-        other => format!("the kubeconfig's credentials cannot be used: {other}"),
-    })
-}
-
-pub(super) fn root_cause(error: &kube::Error) -> String {
-    anyhow::Chain::new(error).last().map(ToString::to_string).unwrap_or_default()
 }

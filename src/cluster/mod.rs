@@ -1,11 +1,20 @@
 //! The only module that speaks to a cluster.
 
+mod client;
 mod config;
+mod credentials;
 mod discovery;
 mod error;
 mod gather;
+mod helper;
+mod kubeconfig;
+mod proxy;
 mod read;
+mod session;
+mod tls;
 mod transport;
+mod url;
+pub mod warnings;
 mod write;
 
 use std::cell::{Cell, RefCell};
@@ -14,42 +23,39 @@ use std::time::Duration;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use secrecy::SecretString;
 
 pub use config::Options;
 pub use error::Error;
 pub use gather::{Depth, gather};
 pub use read::Query;
+pub use url::Url;
 
 use crate::model::identity::Identity;
 use crate::model::kind::Kind;
 
 pub struct Cluster {
-    client: kube::Client,
+    sessions: session::Sessions,
     pub identity: Identity,
     /// The context's namespace.
     pub default_namespace: String,
     request_timeout: Duration,
-    /// Kept so that it can be struck from any message that repeats it.
-    token: Option<SecretString>,
     server_time: Cell<Option<Timestamp>>,
+    /// Whether the server has shown itself to be a Kubernetes API. Until then, its 404 proves nothing.
+    is_api: Cell<bool>,
     served: RefCell<HashMap<Kind, Option<&'static str>>>,
 }
 
 impl Cluster {
-    /// Reads the configuration. No request is sent yet.
+    /// Reads the configuration, and obtains the credential. No request is sent yet.
     pub async fn connect(options: &Options) -> Result<Self> {
-        let (config, identity) = config::load(options).await?;
-        let (default_namespace, token) = (config.default_namespace.clone(), config.auth_info.token.clone());
+        let config::Settings { route, credentials, identity, namespace } = config::load(options)?;
         Ok(Self {
-            client: kube::Client::try_from(config).map_err(|error| {
-                anyhow::anyhow!(error::credentials_fault(&error).unwrap_or_else(|| error.to_string()))
-            })?,
+            sessions: session::Sessions::start(route, credentials).await?,
             identity,
-            default_namespace,
+            default_namespace: namespace,
             request_timeout: options.request_timeout,
-            token,
             server_time: Cell::default(),
+            is_api: Cell::default(),
             served: RefCell::default(),
         })
     }

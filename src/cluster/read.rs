@@ -133,7 +133,7 @@ impl Cluster {
         let Some(version) = self.served(kind).await? else { return Ok(None) };
         let address = Address { kind, version, namespace: Some(namespace), name: Some(name), status: false };
         match self.send(&Request::to(Method::GET, "get", address)).await {
-            Err(error) if error.is_not_found() => Ok(None),
+            Err(error) if error.is_not_found() => self.confirm_api().await.map(|()| None),
             answer => Ok(Some((Provenance { kind, version, origin: None }, answer?))),
         }
     }

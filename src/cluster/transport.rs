@@ -1,20 +1,24 @@
 //! One request, with its retries and its deadline.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use http::header::{ACCEPT, CONTENT_TYPE, DATE, RETRY_AFTER, USER_AGENT};
-use http::{Method, StatusCode};
+use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, DATE, LOCATION, RETRY_AFTER, USER_AGENT, WARNING};
+use http::{HeaderName, Method, Response, StatusCode};
 use http_body_util::BodyExt;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use secrecy::ExposeSecret;
 use serde::Deserialize;
 
-use super::Cluster;
-use super::error::{Cause, Error, credentials_fault, root_cause};
+use super::error::{Cause, Error};
+use super::session::Session;
+use super::url::Url;
+use super::{Cluster, tls, warnings};
 use crate::model::kind::Kind;
-use crate::model::text::clipped;
+use crate::model::text::{clipped, printable};
 
 const MOST_TRIES: u32 = 5;
+/// Where the server itself says when to come back, kubectl does so ten times.
+const MOST_INVITED_TRIES: u32 = 11;
+const MOST_REDIRECTS: usize = 10;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 const IN_A_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -73,14 +77,40 @@ struct Status {
     message: String,
 }
 
+/// Why one try failed, and the pause that the server asked for.
+struct Failure {
+    cause: Cause,
+    pause: Option<Duration>,
+}
+
+impl From<Cause> for Failure {
+    fn from(cause: Cause) -> Self {
+        Self { cause, pause: None }
+    }
+}
+
 impl Cluster {
-    /// A read is tried again after any passing fault. A write is only after a 429, which says that it was not made.
+    /// After a 401, the request is made once more if there is a newer credential.
+    /// The deadline does not cover getting one, since a person may have to log in.
     pub(super) async fn send(&self, request: &Request) -> Result<String, Error> {
+        let failed = |cause| Error { attempted: request.attempted.clone(), cause };
+        let current = async || self.sessions.current().await.map_err(|why| failed(Cause::Unsent(why)));
+        let session = current().await?;
+        match self.send_patiently(request, &session).await.map_err(failed) {
+            Err(error) if error.code() == Some(401) && self.sessions.refused(&session).await => {
+                self.send_patiently(request, &*current().await?).await.map_err(failed)
+            }
+            answer => answer,
+        }
+    }
+
+    /// A read is tried again after any passing fault. A write is only after a 429, which says that it was not made.
+    async fn send_patiently(&self, request: &Request, session: &Session) -> Result<String, Cause> {
         let mut earlier = None;
         let tries = async {
             let mut tried = 1;
             loop {
-                let (cause, asked_pause) = match self.send_once(request).await {
+                let Failure { cause, pause } = match self.send_once(request, session).await {
                     Ok(body) => return Ok(body),
                     Err(failure) => failure,
                 };
@@ -92,66 +122,155 @@ impl Cluster {
                     Cause::Connection(_) => is_read,
                     _ => false,
                 };
-                if !passing || tried == MOST_TRIES {
+                let most = if pause.is_some() { MOST_INVITED_TRIES } else { MOST_TRIES };
+                if !passing || tried >= most {
                     return Err(cause);
                 }
                 earlier = Some(Box::new(cause));
-                tokio::time::sleep(asked_pause.unwrap_or(FIRST_PAUSE * (1 << (tried - 1))).min(LONGEST_PAUSE)).await;
+                tokio::time::sleep(pause.unwrap_or(FIRST_PAUSE * (1 << (tried - 1))).min(LONGEST_PAUSE)).await;
                 tried += 1;
             }
         };
         let after = if self.request_timeout.is_zero() { Duration::MAX } else { self.request_timeout };
-        let answer = tokio::time::timeout(after, tries).await.unwrap_or(Err(Cause::Timeout { after, earlier }));
-        answer.map_err(|cause| Error { attempted: request.attempted.clone(), cause })
+        tokio::time::timeout(after, tries).await.unwrap_or(Err(Cause::Timeout { after, earlier }))
     }
 
-    /// A failure comes with the pause that the server asked for.
-    async fn send_once(&self, request: &Request) -> Result<String, (Cause, Option<Duration>)> {
+    /// Follows redirects, but only within the server, since every request carries the credential.
+    async fn send_once(&self, request: &Request, session: &Session) -> Result<String, Failure> {
+        let server = &self.sessions.route.server;
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&request.query).finish();
-        let uri = if query.is_empty() { request.path.clone() } else { format!("{}?{query}", request.path) };
+        let mut url = format!("{server}{}{}{query}", request.path, if query.is_empty() { "" } else { "?" });
+        let mut redirects = 0;
+        loop {
+            let answer = self.exchange(request, &url, session).await?;
+            let code = answer.status();
+            if code.is_success() {
+                return String::from_utf8(answer.into_body()).map_err(|error| Cause::Garbled(error.to_string()).into());
+            }
+            // After any other redirect a write would turn into a read, and seem to have been made.
+            let is_followed =
+                matches!(code.as_u16(), 307 | 308) || (code.is_redirection() && request.method == Method::GET);
+            let location = match header(&answer, LOCATION) {
+                Some(location) if is_followed => location,
+                _ => return Err(refusal(&answer, session, server)),
+            };
+            let unfollowed = |message| Cause::Refused { code, reason: String::new(), message };
+            if redirects == MOST_REDIRECTS {
+                return Err(unfollowed("it redirects without end".to_owned()).into());
+            }
+            url = redirected(server, location, &url).map_err(unfollowed)?;
+            redirects += 1;
+        }
+    }
+
+    async fn exchange(&self, request: &Request, url: &str, session: &Session) -> Result<Response<Vec<u8>>, Cause> {
         let (content_type, body) = request.body.clone().unwrap_or((JSON, String::new()));
-        let built = http::Request::builder()
+        let mut builder = http::Request::builder()
             .method(request.method.clone())
-            .uri(uri)
+            .uri(url)
             .header(USER_AGENT, concat!("kubectl-jobdoctor/", env!("CARGO_PKG_VERSION")))
             .header(ACCEPT, request.accept)
-            .header(CONTENT_TYPE, content_type)
-            .body(body.into_bytes().into())
-            .map_err(|error| (Cause::Garbled(error.to_string()), None))?;
-        let broken = |error: kube::Error| {
-            let lost = || {
-                Cause::Connection(format!("the connection to {} failed: {}", self.identity.server, root_cause(&error)))
-            };
-            (credentials_fault(&error).map_or_else(lost, Cause::Credentials), None)
+            .header(CONTENT_TYPE, content_type);
+        if let Some(authorization) = &session.authorization {
+            builder = builder.header(AUTHORIZATION, authorization);
+        }
+        let built = builder.body(body.into_bytes().into()).map_err(|error| Cause::Garbled(error.to_string()))?;
+        let started = Instant::now();
+        let received = async {
+            let (head, mut stream) = session.client.send(built).await?.into_parts();
+            let mut bytes = Vec::new();
+            while let Some(frame) = stream.frame().await {
+                bytes.extend_from_slice(frame?.data_ref().map_or(&[], |data| data));
+            }
+            Ok(Response::from_parts(head, bytes))
         };
-        let (head, mut stream) = self.client.send(built).await.map_err(broken)?.into_parts();
-        let header = |name| head.headers.get(name).and_then(|value: &http::HeaderValue| value.to_str().ok());
-        if let Some(date) = header(DATE).and_then(|date| jiff::fmt::rfc2822::parse(date).ok()) {
+        let answer = received.await.map_err(|error| self.broken(&error));
+        tracing::debug!(
+            "{} {} {} in {} milliseconds",
+            request.method,
+            printable(&session.without_secret(url)),
+            answer.as_ref().map_or("failed".to_owned(), |answer| answer.status().to_string()),
+            started.elapsed().as_millis()
+        );
+        let answer = answer?;
+        if let Some(date) = header(&answer, DATE).and_then(|date| jiff::fmt::rfc2822::parse(date).ok()) {
             self.server_time.set(Some(date.timestamp()));
         }
-        let mut bytes = Vec::new();
-        while let Some(frame) = stream.frame().await {
-            bytes.extend_from_slice(frame.map_err(broken)?.data_ref().map_or(&[], |data| data));
+        for warning in answer.headers().get_all(WARNING) {
+            warnings::show(&session.without_secret(&String::from_utf8_lossy(warning.as_bytes())));
         }
-        if head.status.is_success() {
-            return String::from_utf8(bytes).map_err(|error| (Cause::Garbled(error.to_string()), None));
-        }
-        let Status { reason, message } = serde_json::from_slice(&bytes).unwrap_or_default();
-        let pause = header(RETRY_AFTER).and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs);
-        Err((
-            Cause::Refused { code: head.status, reason, message: clipped(&self.without_token(&message)).into_owned() },
-            pause,
-        ))
+        Ok(answer)
     }
 
-    /// A proxy or a webhook may quote the request's `Authorization` header back.
-    fn without_token(&self, message: &str) -> String {
-        let token = self.token.as_ref().map(ExposeSecret::expose_secret).filter(|token| !token.is_empty());
-        let message = token.map_or(message.to_owned(), |token| message.replace(token, "(token)"));
-        let mut pieces = message.split("Bearer ");
-        let first = pieces.next().unwrap_or_default().to_owned();
-        pieces.fold(first, |text, piece| {
-            format!("{text}Bearer (token){}", piece.trim_start_matches(|c: char| !c.is_whitespace()))
-        })
+    fn broken(&self, error: &kube::Error) -> Cause {
+        let cause = anyhow::Chain::new(error).last().map(ToString::to_string).unwrap_or_default();
+        let failed = |cause| format!("the connection to {} failed: {cause}", self.sessions.route.describe());
+        match tls::explain(&cause) {
+            Some(explained) => Cause::Unsent(failed(explained)),
+            None => Cause::Connection(failed(cause)),
+        }
+    }
+}
+
+fn header(answer: &Response<Vec<u8>>, name: HeaderName) -> Option<&str> {
+    answer.headers().get(name)?.to_str().ok()
+}
+
+fn refusal(answer: &Response<Vec<u8>>, session: &Session, server: &Url) -> Failure {
+    let body = String::from_utf8_lossy(answer.body());
+    let Status { reason, message } = match serde_json::from_str(&body) {
+        Ok(status) => status,
+        Err(_) if body.trim_start().starts_with(['<', '{']) => Status::default(),
+        // Such as "Client sent an HTTP request to an HTTPS server."
+        Err(_) => Status { message: body.lines().next().unwrap_or_default().to_owned(), ..Status::default() },
+    };
+    let mut message = clipped(&session.without_secret(&message)).into_owned();
+    if answer.status() == StatusCode::UNAUTHORIZED && !server.is_tls() {
+        message = format!("{message} (as with kubectl, credentials go only to an https:// server)").trim().to_owned();
+    }
+    Failure {
+        cause: Cause::Refused { code: answer.status(), reason, message },
+        pause: header(answer, RETRY_AFTER).and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs),
+    }
+}
+
+/// The URL that `location` means after a request for `from`, or why it is not followed.
+fn redirected(server: &Url, location: &str, from: &str) -> Result<String, String> {
+    let url = if location.starts_with("//") {
+        format!("{}:{location}", server.scheme)
+    } else if location.starts_with('/') {
+        format!("{}{location}", server.origin())
+    } else if location.split(['/', '?']).next().is_some_and(|first| first.ends_with(':')) {
+        location.to_owned()
+    } else {
+        let path = from.split('?').next().unwrap_or_default();
+        format!("{}/{location}", path.rsplit_once('/').map_or(path, |(folder, _)| folder))
+    };
+    match Url::parse(&url) {
+        Ok(target) if target.has_origin_of(server) && target.login.is_none() => Ok(url),
+        Ok(target) => Err(format!(
+            "it redirects to {}, which is not given your credentials; if that is the cluster, make it the server",
+            target.origin()
+        )),
+        Err(error) => Err(format!("its redirect cannot be followed: {error}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_redirect_is_followed_only_to_the_same_scheme_host_and_port() {
+        let server = Url::parse("https://k8s.example/a").unwrap();
+        let follow = |location| redirected(&server, location, "https://k8s.example/a/api?x=/y").ok();
+        assert_eq!(follow("/b?to=http://c").unwrap(), "https://k8s.example/b?to=http://c");
+        assert_eq!(follow("b").unwrap(), "https://k8s.example/a/b");
+        assert_eq!(follow("//K8S.example:443/b").unwrap(), "https://K8S.example:443/b");
+        for elsewhere in
+            ["http://k8s.example/", "//k8s.example:6443/", "https://k8s.example@other.example/", "ftp://k8s.example"]
+        {
+            assert_eq!(follow(elsewhere), None, "{elsewhere}");
+        }
     }
 }

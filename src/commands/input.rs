@@ -34,6 +34,8 @@ pub async fn read(words: &[String], files: &[PathBuf], args: &ClusterArgs, depth
         selection = scope(selection, args, &cluster)?;
         let progress = live::progress(None, "{spinner} reading {msg}: {human_pos} objects so far");
         let snapshot = gather(&cluster, &selection, depth, &progress).await?;
+        drop(progress);
+        live::note_if_none_is_installed(&cluster, &Kind::JOBS);
         (Some(cluster), snapshot, None, Vec::new())
     } else {
         let loaded = dump::load(&split_words(words, files).0);

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::line::Line;
 use crate::cluster::{self, Cluster, Options, Query};
+use crate::commands::live;
 use crate::model::kind::Kind;
 use crate::model::text::shell_word;
 use crate::model::view::{Bare, decode};
@@ -14,22 +15,17 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Those that came in time. A failure is not reported: the command itself will do that.
 pub fn of(kind: Kind, line: &Line) -> Vec<String> {
-    if line.value("filename").or(line.value("all-namespaces")).is_some() {
+    let Ok(args) = line.cluster_args() else { return Vec::new() };
+    if line.has("filename") || args.all_namespaces {
         return Vec::new();
     }
-    let options = Options {
-        kubeconfig: line.value("kubeconfig").map(Into::into),
-        context: line.value("context"),
-        as_user: line.value("as"),
-        as_groups: line.values("as-group").collect(),
-        request_timeout: PATIENCE,
-    };
+    let options = Options { request_timeout: PATIENCE, silent: true, ..live::options(&args) };
     let mut names = BTreeSet::new();
     let listing = async {
         let cluster = Cluster::connect(&options).await?;
-        let namespace = line.value("namespace").filter(|namespace| !namespace.is_empty());
-        let namespace = namespace.as_deref().unwrap_or(&cluster.default_namespace);
-        let query = Query { labels: line.value("selector"), ..Query::default() }.metadata_only();
+        let namespace = args.namespace.as_deref().filter(|namespace| !namespace.is_empty());
+        let namespace = namespace.unwrap_or(&cluster.default_namespace);
+        let query = Query { labels: args.selector.clone(), ..Query::default() }.metadata_only();
         let note = |_, json: &str| names.extend(decode(json).map(|Bare { meta }| meta.name));
         Ok(cluster.list(kind, Some(namespace), &query, note).await?)
     };

@@ -1,6 +1,8 @@
 //! Reads an unfinished command line, which clap would reject, by clap's definitions.
 
-use clap::{Arg, Command};
+use clap::{Arg, Args, Command, FromArgMatches};
+
+use crate::cli::ClusterArgs;
 
 pub struct Line<'a> {
     /// The subcommand or, before one is named, the program.
@@ -9,7 +11,7 @@ pub struct Line<'a> {
     /// The flag whose value comes next.
     pub open_flag: Option<&'a Arg>,
     pub flags_ended: bool,
-    flags: Vec<(&'a Arg, &'a str)>,
+    flags: Vec<(&'a Arg, Option<&'a str>)>,
 }
 
 impl<'a> Line<'a> {
@@ -24,20 +26,26 @@ impl<'a> Line<'a> {
         self.command.get_arguments().find(|arg| arg.get_long() == Some(name))
     }
 
-    /// What was given for the flag with this long name.
-    pub fn values(&self, name: &str) -> impl Iterator<Item = String> {
-        let given = self.flags.iter().filter(move |(flag, _)| flag.get_long() == Some(name));
-        given.map(|(_, value)| (*value).to_owned())
+    pub fn has(&self, long: &str) -> bool {
+        self.flags.iter().any(|(flag, _)| flag.get_long() == Some(long))
     }
 
-    /// The last one counts, as when the line is run.
-    pub fn value(&self, name: &str) -> Option<String> {
-        self.values(name).last()
+    /// The flags that choose the cluster, as they will be read when the line is run.
+    pub fn cluster_args(&self) -> Result<ClusterArgs, clap::Error> {
+        let parser = ClusterArgs::augment_args(Command::new("line").no_binary_name(true).args_override_self(true));
+        let mut words = Vec::new();
+        for (flag, value) in &self.flags {
+            if parser.get_arguments().any(|known| known.get_id() == flag.get_id()) {
+                let long = flag.get_long().unwrap_or_default();
+                words.push(value.map_or(format!("--{long}"), |value| format!("--{long}={value}")));
+            }
+        }
+        ClusterArgs::from_arg_matches(&parser.try_get_matches_from(words)?)
     }
 
     fn take(&mut self, word: &'a str) {
         if let Some(flag) = self.open_flag.take() {
-            self.flags.push((flag, word));
+            self.flags.push((flag, Some(word)));
         } else if self.flags_ended || word == "-" || !word.starts_with('-') {
             match self.command.find_subcommand(word) {
                 Some(subcommand) => self.command = subcommand,
@@ -71,7 +79,7 @@ impl<'a> Line<'a> {
         if value.is_none() && flag.get_action().takes_values() && !flag.is_require_equals_set() {
             self.open_flag = Some(flag);
         } else {
-            self.flags.push((flag, value.unwrap_or_default()));
+            self.flags.push((flag, value));
         }
     }
 }

@@ -33,7 +33,7 @@ pub fn read(args: &ClusterArgs) -> Result<Input> {
         for (kind, is_background) in selected.chain(others.map(|kind| (kind, true))) {
             // Where the server does not even say what it serves, it will answer nothing else.
             cluster.served(kind).await?;
-            let labels = args.selector.clone().filter(|_| !is_background);
+            let labels = if is_background { None } else { args.selector.clone() };
             let keep = |provenance, json: &str| {
                 progress.inc(1);
                 match reduce(provenance, json) {
@@ -48,6 +48,8 @@ pub fn read(args: &ClusterArgs) -> Result<Input> {
                 if is_background { &mut input.gaps } else { &mut input.problems }.push(error.to_string());
             }
         }
+        drop(progress);
+        live::note_if_none_is_installed(&cluster, &Object::KINDS);
         input.files = files.into_values().collect();
         input.cluster_scope =
             Some(selection.namespace.map_or("all namespaces".to_owned(), |it| format!("namespace {it}")));

@@ -59,7 +59,7 @@ fn the_default_inspects_with_exactly_its_rights_and_cannot_write() {
     let names = kubectl(&cluster, &["get", "cronjobs,serviceaccounts", "-n", "jobdoctor", "-o", "name"]).stdout;
     assert_eq!(names, "cronjob.batch/jobdoctor-inspect\nserviceaccount/jobdoctor-inspect\n");
     stuck_fleet(&cluster);
-    let job = CronJob::named(&cluster, "jobdoctor-inspect", Proxy::recording(&cluster));
+    let job = CronJob::named(&cluster, "jobdoctor-inspect", Proxy::secure(&cluster, |_| Reply::Pass));
     assert!(job.is_admitted());
 
     let run = Run::of(job.command().args(["-o", "json"])).exits(0);
@@ -85,7 +85,7 @@ fn the_remedy_overlay_writes_with_exactly_its_rights() {
     let cluster = Cluster::private(Crds::All);
     apply(&cluster, "deploy/remedy");
     stuck_fleet(&cluster);
-    let job = CronJob::named(&cluster, "jobdoctor-remedy", Proxy::recording(&cluster));
+    let job = CronJob::named(&cluster, "jobdoctor-remedy", Proxy::secure(&cluster, |_| Reply::Pass));
     assert!(job.is_admitted());
 
     let run = Run::of(&mut remedy(&job)).exits(0);
@@ -107,7 +107,7 @@ fn only_a_fault_fails_the_remedy_job() {
     apply(&cluster, "deploy/remedy");
     ["a", "b", "c"].into_iter().for_each(|name| leak(&cluster, kubeflow::mpi_job(name, 1)));
     let with_writes_refused = |code, reason: &'static str| {
-        let proxy = Proxy::start(&cluster, move |request| match request.is_write() {
+        let proxy = Proxy::secure(&cluster, move |request| match request.is_write() {
             true => Reply::Answer(Response::failure(code, reason, "no")),
             false => Reply::Pass,
         });
@@ -119,7 +119,7 @@ fn only_a_fault_fails_the_remedy_job() {
     // SIGTERM, as at the Job's deadline, comes while the first delete is on its way.
     let ((arrived, has_arrived), upstream) = (mpsc::channel(), std::sync::Arc::new(std::sync::Barrier::new(2)));
     let release = upstream.clone();
-    let proxy = Proxy::start(&cluster, move |request| {
+    let proxy = Proxy::secure(&cluster, move |request| {
         if request.method == "DELETE" && arrived.send(()).is_ok() {
             upstream.wait();
         }
@@ -157,7 +157,7 @@ fn the_pushgateway_component_sends_the_metrics() {
     let push = |status: u16, reads: fn(&crate::support::Request) -> Reply| {
         let gateway = Proxy::start(&cluster, move |_| Reply::Answer(Response::new(status, "")));
         let url = read_json(&gateway.kubeconfig)["clusters"][0]["cluster"]["server"].as_str().unwrap().to_owned();
-        let job = CronJob::named(&cluster, "jobdoctor-inspect", Proxy::start(&cluster, reads));
+        let job = CronJob::named(&cluster, "jobdoctor-inspect", Proxy::secure(&cluster, reads));
         let run = Run::of(job.command().env("PUSHGATEWAY", url));
         let [request] = &gateway.requests()[..] else { panic!("not one push: {run}") };
         assert_eq!((&*request.method, &*request.path), ("PUT", "/metrics/job/jobdoctor"));

@@ -1,10 +1,16 @@
 //! Commands against a real kube-apiserver and etcd.
 
 mod configuration;
+#[cfg(unix)]
+mod credentials;
 mod faults;
+mod flags;
 mod guards;
 mod journal;
+mod kubeconfig;
 mod main_job;
+mod proxies;
 mod races;
 mod reading;
+mod servers;
 mod stage;

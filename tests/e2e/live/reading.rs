@@ -17,6 +17,10 @@ fn a_kind_that_is_not_installed_is_passed_over_unless_it_is_asked_for() {
     for kubeconfig in [&cluster.kubeconfig, &nobody] {
         let report = cluster.run_with(kubeconfig, &args(&["inspect"])).exits(0);
         assert!(report.rules().is_empty() && report.json()["summary"]["complete"] == true, "{report}");
+        assert!(report.stderr.contains("none of the CRDs"), "{report}");
+    }
+    for command in [&["lint", "--live"][..], &["reap", "--yes"], &["snapshot"]] {
+        assert!(cluster.run(command).exits(0).stderr.contains("none of the CRDs"), "{command:?}");
     }
     assert!(cluster.run(&["inspect", "mpijob"]).exits(2).stderr.contains("not installed"));
 }

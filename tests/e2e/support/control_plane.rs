@@ -107,6 +107,7 @@ fn start_api_server(dir: &Path, etcd_url: &str, port: u16) -> Process {
         "--service-account-signing-key-file=certs/apiserver.key",
         "--service-account-issuer=https://kubernetes.default.svc",
         "--token-auth-file=tokens",
+        concat!("--client-ca-file=", env!("CARGO_MANIFEST_DIR"), "/tests/e2e/live/certificates/client-v1.crt"),
         "--authorization-mode=RBAC",
         "--service-cluster-ip-range=10.0.0.0/24",
         "--disable-admission-plugins=ServiceAccount",

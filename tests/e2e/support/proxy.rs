@@ -1,12 +1,15 @@
-//! A plain-HTTP proxy before the API server, for the faults and races that a real one will not produce on demand.
+//! An HTTP proxy before the API server, for the faults and races that a real one will not produce on demand.
 //! Answers are buffered whole, so a watch does not pass through it.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::{Value, json};
 
 use super::api::ADMIN_TOKEN;
@@ -118,7 +121,27 @@ impl Proxy {
     }
 
     /// `handler` decides each request, on a thread of its own.
+    /// Over plain HTTP the client sends no credentials, and is taken for the administrator.
     pub fn start(cluster: &Cluster, handler: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
+        Self::listen(cluster, None, handler)
+    }
+
+    /// With the API server's own certificate, so that the handler sees credentials.
+    pub fn secure(cluster: &Cluster, handler: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
+        let certificate = cluster.serving_certificate();
+        Self::listen(cluster, Some(tls(&certificate, &certificate.with_extension("key"))), handler)
+    }
+
+    pub fn presenting(cluster: &Cluster, certificate: &Path, key: &Path) -> Self {
+        Self::listen(cluster, Some(tls(certificate, key)), |_| Reply::Pass)
+    }
+
+    fn listen(
+        cluster: &Cluster,
+        tls: Option<Arc<ServerConfig>>,
+        handler: impl Fn(&Request) -> Reply + Send + Sync + 'static,
+    ) -> Self {
+        let scheme = if tls.is_some() { "https" } else { "http" };
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
         let state = Arc::new(State {
@@ -130,12 +153,15 @@ impl Proxy {
         let shared = state.clone();
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten().take_while(|_| !shared.stopped.load(Ordering::SeqCst)) {
-                let state = shared.clone();
+                let (state, tls) = (shared.clone(), tls.clone());
                 // An error here is a client that went away.
-                std::thread::spawn(move || state.serve(&stream).ok());
+                std::thread::spawn(move || match tls {
+                    Some(tls) => state.serve(StreamOwned::new(ServerConnection::new(tls).unwrap(), stream)).ok(),
+                    None => state.serve(stream).ok(),
+                });
             }
         });
-        let kubeconfig = cluster.write_kubeconfig(&format!("http://{address}"), ADMIN_TOKEN);
+        let kubeconfig = cluster.write_kubeconfig(&format!("{scheme}://{address}"), ADMIN_TOKEN);
         Self { kubeconfig, cluster: cluster.clone(), address, state }
     }
 
@@ -154,6 +180,21 @@ impl Proxy {
     }
 }
 
+fn tls(certificate: &Path, key: &Path) -> Arc<ServerConfig> {
+    let chain = CertificateDer::pem_file_iter(certificate).unwrap().map(Result::unwrap).collect();
+    let key = PrivateKeyDer::from_pem_file(key).unwrap();
+    #[allow(deprecated, reason = "it has to be the provider that kube brings")]
+    let builder = ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
+    Arc::new(
+        builder
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(chain, key)
+            .unwrap(),
+    )
+}
+
 impl Drop for Proxy {
     fn drop(&mut self) {
         self.state.stopped.store(true, Ordering::SeqCst);
@@ -163,8 +204,8 @@ impl Drop for Proxy {
 }
 
 impl State {
-    fn serve(&self, mut stream: &TcpStream) -> io::Result<()> {
-        let request = self.read_request(stream)?;
+    fn serve(&self, mut stream: impl Read + Write) -> io::Result<()> {
+        let request = self.read_request(&mut stream)?;
         self.requests.lock().unwrap().push(request.clone());
         let response = match (self.handler)(&request) {
             Reply::Pass => request.forward(),
@@ -177,10 +218,11 @@ impl State {
         for (name, value) in response.headers.iter().filter(|(name, _)| !FRAMING.contains(&&**name)) {
             head += &format!("{name}: {value}\r\n");
         }
-        stream.write_all(&[head.as_bytes(), b"\r\n", &response.body].concat())
+        stream.write_all(&[head.as_bytes(), b"\r\n", &response.body].concat())?;
+        stream.flush()
     }
 
-    fn read_request(&self, stream: &TcpStream) -> io::Result<Request> {
+    fn read_request(&self, stream: impl Read) -> io::Result<Request> {
         let mut reader = BufReader::new(stream);
         let mut lines = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
         let first = lines.next().ok_or(io::ErrorKind::UnexpectedEof)?;
