@@ -31,6 +31,7 @@ pub struct Route {
     /// PEM. Without it, the system's authorities are trusted.
     pub authority: Option<Vec<u8>>,
     pub insecure: bool,
+    pub gets_credentials: bool,
     pub server_name: Option<String>,
     pub compress: bool,
     pub impersonation: AuthInfo,

@@ -49,6 +49,7 @@ struct Choice {
     cluster: Entry,
     user_name: String,
     user: Entry,
+    allows_clear_text: bool,
 }
 
 pub fn load(options: &Options) -> Result<Settings> {
@@ -57,6 +58,9 @@ pub fn load(options: &Options) -> Result<Settings> {
         Some(kubeconfig) => choose(&kubeconfig, &flags)?,
         None => without_kubeconfig(&flags)?,
     };
+    // kubectl sends no credentials in the clear. Released versions do where the kubeconfig itself asks for http://.
+    choice.allows_clear_text = flags["cluster"].get("server").is_none()
+        && choice.cluster.get("server").and_then(Value::as_str).is_some_and(|server| server.starts_with("http://"));
     overlay(&mut choice.cluster, &flags["cluster"]);
     overlay(&mut choice.user, &flags["user"]);
     if let Some(flag) = ["token", "username", "client-certificate"].iter().find(|it| flags["user"].get(it).is_some()) {
@@ -99,6 +103,7 @@ fn choose(kubeconfig: &Kubeconfig, flags: &Value) -> Result<Choice> {
         cluster,
         user_name: user_name.to_owned(),
         user,
+        ..Choice::default()
     })
 }
 
@@ -120,6 +125,7 @@ fn without_kubeconfig(flags: &Value) -> Result<Choice> {
         cluster: typed(json!({"server": pod.cluster_url.to_string(), "certificate-authority": pod.root_cert_file}))?,
         user_name: "(service account)".to_owned(),
         user: typed(json!({"tokenFile": pod.auth_info.token_file}))?,
+        ..Choice::default()
     })
 }
 
@@ -152,6 +158,7 @@ fn settle(mut choice: Choice, silent: bool) -> Result<Settings> {
     let route = Route {
         proxy: proxy::choose(&server, cluster.proxy_url.as_deref(), |name| std::env::var(name).ok())?,
         configured_proxy: cluster.proxy_url,
+        gets_credentials: server.is_tls() || choice.allows_clear_text,
         server,
         authority,
         insecure: cluster.insecure_skip_tls_verify == Some(true),
@@ -165,10 +172,6 @@ fn settle(mut choice: Choice, silent: bool) -> Result<Settings> {
             ..AuthInfo::default()
         },
     };
-    ensure!(
-        !route.insecure || route.authority.is_none(),
-        "certificate-authority and insecure-skip-tls-verify cannot both be set"
-    );
     let shown_user = match &user.impersonate {
         Some(name) => format!("{} as {name}", choice.user_name),
         None => choice.user_name,

@@ -36,8 +36,7 @@ pub enum Source {
 impl Source {
     pub fn of(user: AuthInfo, route: &Route, extensions: &Value, silent: bool) -> Result<Self> {
         let in_url = route.server.login.as_ref().map(|(name, password)| basic(name, password)).transpose()?;
-        // kubectl sends none of a user's credentials in the clear.
-        if !route.server.is_tls() {
+        if !route.gets_credentials {
             return Ok(Self::Fixed(Credential { authorization: in_url, ..Credential::default() }));
         }
         let certificate = client_certificate(&user)?;

@@ -152,7 +152,7 @@ impl Cluster {
                 matches!(code.as_u16(), 307 | 308) || (code.is_redirection() && request.method == Method::GET);
             let location = match header(&answer, LOCATION) {
                 Some(location) if is_followed => location,
-                _ => return Err(refusal(&answer, session, server)),
+                _ => return Err(refusal(&answer, session, self.sessions.route.gets_credentials)),
             };
             let unfollowed = |message| Cause::Refused { code, reason: String::new(), message };
             if redirects == MOST_REDIRECTS {
@@ -216,7 +216,7 @@ fn header(answer: &Response<Vec<u8>>, name: HeaderName) -> Option<&str> {
     answer.headers().get(name)?.to_str().ok()
 }
 
-fn refusal(answer: &Response<Vec<u8>>, session: &Session, server: &Url) -> Failure {
+fn refusal(answer: &Response<Vec<u8>>, session: &Session, had_credentials: bool) -> Failure {
     let body = String::from_utf8_lossy(answer.body());
     let Status { reason, message } = match serde_json::from_str(&body) {
         Ok(status) => status,
@@ -225,7 +225,7 @@ fn refusal(answer: &Response<Vec<u8>>, session: &Session, server: &Url) -> Failu
         Err(_) => Status { message: body.lines().next().unwrap_or_default().to_owned(), ..Status::default() },
     };
     let mut message = clipped(&session.without_secret(&message)).into_owned();
-    if answer.status() == StatusCode::UNAUTHORIZED && !server.is_tls() {
+    if answer.status() == StatusCode::UNAUTHORIZED && !had_credentials {
         message = format!("{message} (as with kubectl, credentials go only to an https:// server)").trim().to_owned();
     }
     Failure {

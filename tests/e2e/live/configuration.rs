@@ -72,7 +72,6 @@ fn a_kubeconfig_that_cannot_work_gets_its_cause_and_no_secret_is_quoted() {
         (server, "proxy-url", json!("ftp://me:hunter2@127.0.0.1"), "proxy-url"),
         (server, "certificate-authority-data", json!("hunter2!"), "not base64"),
         (server, "certificate-authority-data", json!("aGk="), "holds no certificate"),
-        (server, "insecure-skip-tls-verify", json!(true), "cannot both be set"),
         (server, "tls-server-name", json!("a b"), "tls-server-name cannot be used"),
         (server, "tls-server-name", json!("other"), "not valid for name"),
         (user, "token", json!("hunter2\nhunter2"), "line break"),

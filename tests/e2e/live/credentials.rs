@@ -132,7 +132,22 @@ fn no_helper_runs_where_kubectl_runs_none() {
     }
     assert!(runs(&cluster) == 0 && plain.requests().iter().all(|request| request.header("authorization").is_none()));
     let strict = Proxy::start(&cluster, |_| Reply::Answer(Response::new(401, "")));
-    assert!(strict.run(&["inspect"]).exits(2).stderr.contains("only to an https:// server"));
+    let run = cluster.run(&["inspect", "--server", &server_of(&strict.kubeconfig)]).exits(2);
+    assert!(run.stderr.contains("only to an https:// server"), "{run}");
+}
+
+#[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
+fn two_kubeconfigs_that_kubectl_does_not_take_work_as_in_the_first_release() {
+    let cluster = Cluster::shared();
+    let plain = Proxy::recording(&cluster);
+    plain.run(&["inspect"]).exits(0);
+    assert!(plain.requests()[0].header("authorization").is_some());
+
+    let mut config: Value = serde_json::from_slice(&std::fs::read(&cluster.kubeconfig).unwrap()).unwrap();
+    config["clusters"][0]["cluster"]["insecure-skip-tls-verify"] = true.into();
+    std::fs::write(&cluster.kubeconfig, config.to_string()).unwrap();
+    cluster.run(&["inspect"]).exits(0);
 }
 
 #[test]

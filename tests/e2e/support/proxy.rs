@@ -121,7 +121,7 @@ impl Proxy {
     }
 
     /// `handler` decides each request, on a thread of its own.
-    /// Over plain HTTP the client sends no credentials, and is taken for the administrator.
+    /// A client that sends no credentials is taken for the administrator.
     pub fn start(cluster: &Cluster, handler: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
         Self::listen(cluster, None, handler)
     }
