@@ -15,6 +15,8 @@ pub struct Builder<'s> {
     /// The newest node that an alias may lead to.
     last_anchored: Id,
     added_by_aliases: u64,
+    /// The first thing in the chunk that kubectl cannot turn into JSON.
+    pub refusal: Option<Fault>,
 }
 
 struct Open {
@@ -55,9 +57,11 @@ impl<'s> Builder<'s> {
             bare_tags: Vec::new(),
             host: None,
             faults: Vec::new(),
+            refusals: Vec::new(),
+            early_ends: Vec::new(),
         };
         let (open, pending) = (Vec::new(), Vec::new());
-        Self { tree, open, pending, anchors: HashMap::new(), last_anchored: ABSENT, added_by_aliases: 0 }
+        Self { tree, open, pending, anchors: HashMap::new(), last_anchored: ABSENT, added_by_aliases: 0, refusal: None }
     }
 
     /// Forgets the anchors of the chunk before, and whatever a fault left open.
@@ -66,6 +70,7 @@ impl<'s> Builder<'s> {
         self.pending.clear();
         self.anchors.clear();
         self.last_anchored = ABSENT;
+        self.refusal = None;
     }
 
     /// Returns the node that the event finished, if any.
@@ -83,6 +88,9 @@ impl<'s> Builder<'s> {
                 return Ok(None);
             }
             Event::Scalar { text, of, style, anchor } => {
+                if of == Type::Float && scalar::float(&text).is_some_and(|number| !number.is_finite()) {
+                    self.refuse(at, "JSON has no such number; put it in quotes");
+                }
                 let mut raw = Raw { shared: self.is_shared(anchor), ..raw(of, style, span) };
                 self.store_text(&mut raw, &text);
                 self.add(raw, anchor, Size { weight: limits::NODE_WEIGHT + text.len() as u64, depth: 0 })?
@@ -102,6 +110,10 @@ impl<'s> Builder<'s> {
             None => self.tree.roots.push(id),
         }
         Ok(Some(id))
+    }
+
+    fn refuse(&mut self, at: usize, cause: &str) {
+        self.refusal.get_or_insert_with(|| Fault::syntax(at, cause));
     }
 
     fn is_shared(&self, anchor: usize) -> bool {
@@ -177,6 +189,9 @@ impl<'s> Builder<'s> {
             if raw.style == Style::Plain && range(raw.content).len() == 2 && self.tree.scalar(key) == "<<" {
                 self.merge(value, raw.span.0 as usize)?;
                 continue;
+            }
+            if matches!(raw.of, Type::Null | Type::List | Type::Map) {
+                self.refuse(raw.span.0 as usize, "a key cannot be empty, null, a list or a map");
             }
             // JSON has only strings for keys, so kubectl turns `on:` into "true".
             let name = match raw.of {

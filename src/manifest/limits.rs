@@ -17,3 +17,5 @@ pub const DEPTH: usize = 100;
 /// What aliases may add to a file, counted as text plus `NODE_WEIGHT` for each key and value.
 pub const ALIAS_BYTES: u64 = 16 * MIB;
 pub const NODE_WEIGHT: u64 = 8;
+/// A document is read again from its start after each spelling that only kubectl accepts.
+pub const REREAD_BYTES: u64 = 64 * MIB;

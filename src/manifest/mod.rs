@@ -1,9 +1,11 @@
 //! YAML and JSON files, folders and positions.
 
 mod builder;
+mod documents;
 pub mod dump;
 pub mod edit;
 mod events;
+mod full;
 pub mod input;
 mod json;
 pub mod kustomize;
@@ -23,6 +25,8 @@ pub use input::sources;
 pub use list::{Entry, entries};
 pub use node::Node;
 pub use source::{Error, Source};
+#[cfg(test)]
+pub use tests::upstream;
 pub use tree::{Fault, Tree, Type};
 
 /// Bytes of a source's text.

@@ -13,6 +13,10 @@ pub fn replace(path: &Path, old: &Source, new: &Source) -> io::Result<()> {
     if !metadata.is_file() || metadata.permissions().readonly() {
         return Err(io::Error::other("it is not a writable file"));
     }
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::nlink(&metadata) > 1 {
+        return Err(io::Error::other("it has other hard links, which would keep the old text"));
+    }
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
     file.write_all(&new.encode())?;
     #[cfg(unix)]

@@ -5,6 +5,13 @@ use serde_json::{Value, json};
 
 use super::{Node, Source, Tree, dump};
 
+/// The folder with upstream's definitions and examples, for the ignored tests that need them.
+pub fn upstream() -> std::path::PathBuf {
+    let folder = std::path::PathBuf::from(std::env::var_os("JOBDOCTOR_UPSTREAM").expect("JOBDOCTOR_UPSTREAM is set"));
+    assert!(folder.is_dir(), "JOBDOCTOR_UPSTREAM names no folder: {}", folder.display());
+    folder
+}
+
 fn read(text: &str) -> Value {
     let tree = Tree::parse(text);
     assert_eq!(tree.faults, [], "{text}");
@@ -22,7 +29,18 @@ fn merges_and_repeated_keys_resolve_as_in_kubectl() {
 #[test]
 fn documents_are_cut_at_separators_only() {
     let text = "%YAML 1.1\n---\na: 1\r\n--- # two\r\n{\"b\": 2}\n---\n# none\n---\nc: |\n  ---\n----: 3\n...\n";
-    assert_eq!(read(text), json!([{"a": 1}, {"b": 2}, null, {"c": "---\n", "----": 3}]));
+    assert_eq!(read(text), json!([{"a": 1}, {"b": 2}, {"c": "---\n", "----": 3}]));
+}
+
+#[test]
+fn what_only_kubectl_accepts_keeps_its_value_and_its_place() {
+    let text = "a: &a [-, 1:, \"it\\'s \\\\'\", -]# c\nb: \"\\'\"# c\nc: here\n";
+    assert_eq!(read(text), json!([{"a": ["-", "1:", "it's \\'", "-"], "b": "'", "c": "here"}]));
+    let tree = Tree::parse(text);
+    let root = tree.documents().next().unwrap();
+    assert_eq!([root.get("b"), root.get("c")].map(|node| &text[node.span()]), ["\"\\'\"", "here"]);
+    let broken = format!("{text}d: @\n");
+    assert_eq!(Tree::parse(&broken).faults[0].at, broken.find('@').unwrap());
 }
 
 #[test]
@@ -36,6 +54,7 @@ fn input_past_a_limit_is_refused() {
         ("---\na: 1\n".repeat(100_001), "documents"),
         (format!("{{\"a\": [{}1]}}", "1,".repeat(4_000_000)), "keys and values"),
         ("- ".repeat(100_000), "nested"),
+        (format!("# {}\na: &a [{}]", "x".repeat(4 << 20), "-,".repeat(100)), "spellings"),
         (format!("{}1{}", "{\"a\":".repeat(100_000), "}".repeat(100_000)), "nested"),
     ];
     for (text, cause) in cases {

@@ -1,7 +1,7 @@
 //! A file's documents as two flat arrays. Text is borrowed from the source wherever it stands there as it is.
 
 use super::builder::Builder;
-use super::{Node, Span, events, limits};
+use super::{Node, Span, documents, events, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -75,32 +75,61 @@ pub struct Tree<'s> {
     pub(super) host: Option<Node<'s>>,
     /// One for each document that could not be read.
     pub faults: Vec<Fault>,
+    /// One for each Kubernetes object that is valid YAML, and that kubectl refuses all the same.
+    pub refusals: Vec<Fault>,
+    /// The `...` lines after which kubectl drops the rest of a manifest, as this tree does.
+    pub early_ends: Vec<usize>,
 }
 
 impl<'s> Tree<'s> {
     pub fn parse(text: &'s str) -> Self {
         let mut builder = Builder::new(text);
-        for (before, chunk) in events::chunks(text).enumerate() {
+        for (before, mut chunk) in documents::chunks(text).enumerate() {
             if before == limits::DOCUMENTS {
                 builder.tree.faults.push(Fault::limit(chunk.start, format!("there are more than {before} documents")));
                 break;
             }
+            if let Some(end) = documents::early_end(text, &chunk) {
+                if text[chunk.clone()].contains("apiVersion") {
+                    builder.tree.early_ends.push(end);
+                }
+                chunk.end = end;
+            }
             builder.start_chunk();
-            if let Err(fault) = events::read(text, chunk, |event, span| builder.push(event, span).map(drop)) {
-                let give_up = fault.is_limit;
-                builder.tree.faults.push(fault);
-                if give_up {
-                    break;
+            let roots_before = builder.tree.roots.len();
+            match events::read(text, chunk.clone(), |event, span| builder.push(event, span).map(drop)) {
+                Ok(in_syntax) => {
+                    let refusal = documents::refusal(text, &chunk, roots_before == 0).or(in_syntax);
+                    if let Some(refusal) = refusal.or(builder.refusal.take())
+                        && builder.tree.has_object_from(roots_before)
+                    {
+                        builder.tree.refusals.push(refusal);
+                    }
+                }
+                Err(fault) => {
+                    let give_up = fault.is_limit;
+                    builder.tree.faults.push(fault);
+                    if give_up {
+                        break;
+                    }
                 }
             }
         }
         builder.tree
     }
 
+    /// Other tools' files never reach kubectl, nor does a template before its tags are filled in.
+    fn has_object_from(&self, first_document: usize) -> bool {
+        self.roots[first_document..].iter().map(|&id| Node::new(self, id)).any(|root| {
+            root.get("apiVersion").exists() && root.get("kind").exists() && root.bare_tags().next().is_none()
+        })
+    }
+
     /// Reads `stand_in`, which is `text` with whatever is not YAML masked byte for byte, as if it were `text`.
     pub(super) fn parse_masked(text: &'s str, stand_in: &str) -> Self {
-        let Tree { nodes, links, decoded, roots, replaced_keys, bare_tags, faults, .. } = Tree::parse(stand_in);
-        Self { text, nodes, links, decoded, roots, replaced_keys, bare_tags, host: None, faults }
+        let Tree { nodes, links, decoded, roots, replaced_keys, bare_tags, faults, refusals, early_ends, .. } =
+            Tree::parse(stand_in);
+        Self { text, nodes, links, decoded, roots, replaced_keys, bare_tags, host: None, faults, refusals, early_ends }
     }
 
     /// Reads the YAML inside a string, whose nodes then have their positions in the file around it.

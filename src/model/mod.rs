@@ -16,6 +16,7 @@ pub mod keys;
 pub mod kind;
 pub mod label_selector;
 pub mod meta;
+pub mod near_miss;
 pub mod overview;
 pub mod ownership;
 pub mod pod;

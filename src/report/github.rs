@@ -6,7 +6,8 @@ use crate::model::finding::{Finding, Severity};
 use crate::model::text::printable;
 
 pub fn render(report: &Report) -> String {
-    report.findings.iter().map(annotation).collect()
+    let caveats = report.summary.caveats(usize::MAX).into_iter().map(|caveat| format!("::notice::{}\n", data(&caveat)));
+    report.findings.iter().map(annotation).chain(caveats).collect()
 }
 
 fn annotation(finding: &Finding) -> String {

@@ -23,7 +23,7 @@ use serde::Serialize;
 use crate::model::finding::{Finding, Severity};
 use crate::model::overview::Overview;
 use crate::model::suggest::Suggest;
-use crate::model::text::printable;
+use crate::model::text::{count, printable, some_of};
 use crate::plan::Action;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -69,16 +69,47 @@ pub struct Summary {
     /// Files and documents that `lint` did not judge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub passed_over: Option<usize>,
+    /// The files among those that another tool has to render first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub templates: Vec<String>,
+    /// The files held nothing to judge, so that the lack of findings says nothing.
+    #[serde(skip)]
+    pub is_nothing_ours: bool,
     /// For people: "12 objects in 3 files".
     #[serde(skip)]
     pub looked_at: String,
+}
+
+impl Summary {
+    /// Sentences on what `lint` did not judge, which name at most `most` files.
+    fn caveats(&self, most: usize) -> Vec<String> {
+        let mut caveats = Vec::new();
+        if !self.templates.is_empty() {
+            let (number, names) = (count(self.templates.len(), "template"), some_of(&self.templates, most));
+            caveats.push(format!("Passed over {number}; lint the rendered output instead: {names}"));
+        }
+        if self.is_nothing_ours {
+            caveats.push(format!("Found no Argo Workflows or Kubeflow object to check ({}).", self.looked_at));
+        }
+        caveats
+    }
 }
 
 impl Report {
     pub fn new(findings: Vec<Finding>, objects: usize, complete: bool, looked_at: String) -> Self {
         let tally = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
         let (errors, warnings, notes) = (tally(Severity::Error), tally(Severity::Warning), tally(Severity::Note));
-        let summary = Summary { objects, errors, warnings, notes, complete, passed_over: None, looked_at };
+        let summary = Summary {
+            objects,
+            errors,
+            warnings,
+            notes,
+            complete,
+            passed_over: None,
+            templates: Vec::new(),
+            is_nothing_ours: false,
+            looked_at,
+        };
         let (actions, drawings, suggest) = Default::default();
         Self { version: 1, findings, actions, summary, run: None, overview: None, drawings, suggest, is_plan: false }
     }

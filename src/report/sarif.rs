@@ -23,6 +23,12 @@ pub fn log(report: &Report) -> Value {
             "defaultConfiguration": {"level": rule.severity},
         })
     });
+    let mut invocation = json!({"executionSuccessful": report.summary.complete});
+    let caveats = report.summary.caveats(usize::MAX);
+    if !caveats.is_empty() {
+        let notes = caveats.iter().map(|caveat| json!({"level": "note", "message": message(caveat)}));
+        invocation["toolExecutionNotifications"] = notes.collect();
+    }
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -32,7 +38,7 @@ pub fn log(report: &Report) -> Value {
                 "version": env!("CARGO_PKG_VERSION"),
                 "rules": rules.collect::<Value>(),
             }},
-            "invocations": [{"executionSuccessful": report.summary.complete}],
+            "invocations": [invocation],
             "columnKind": "unicodeCodePoints",
             "results": report.findings.iter().map(result).collect::<Value>(),
         }],
@@ -44,9 +50,13 @@ fn result(finding: &Finding) -> Value {
         Some(location) => json!({"physicalLocation": physical(location)}),
         None => json!({"logicalLocations": [{"fullyQualifiedName": finding.object.to_string(), "kind": "resource"}]}),
     };
-    // In a SARIF message, square brackets make a link.
-    let text = format!("{}. Help: {}", finding.message, finding.help).replace('[', "\\[").replace(']', "\\]");
-    json!({"ruleId": finding.rule, "level": finding.severity, "message": {"text": text}, "locations": [location]})
+    let message = message(&format!("{}. Help: {}", finding.message, finding.help));
+    json!({"ruleId": finding.rule, "level": finding.severity, "message": message, "locations": [location]})
+}
+
+/// Square brackets make a link, unless a backslash escapes them.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")})
 }
 
 fn physical(at: &Location) -> Value {

@@ -20,7 +20,7 @@ pub fn render(report: &Report, wide: bool) -> String {
     if let Some(overview) = overview.filter(|_| report.drawings.is_empty()) {
         sections.extend(overview::jobs(overview, &report.suggest, wide).into_iter().chain(overview::gpus(overview)));
     }
-    sections.push(summary(&report.summary));
+    sections.push(summary(&report.summary, wide));
     sections.join("\n")
 }
 
@@ -73,12 +73,17 @@ fn plan(report: &Report, wide: bool) -> String {
     sections.join("\n")
 }
 
-fn summary(summary: &Summary) -> String {
+fn summary(summary: &Summary, wide: bool) -> String {
+    let caveats = summary.caveats(if wide { usize::MAX } else { 10 });
+    let caveats: String = caveats.iter().map(|caveat| format!("{}\n", printable(caveat))).collect();
+    if summary.is_nothing_ours {
+        return caveats;
+    }
     let tallies = [(summary.errors, "error"), (summary.warnings, "warning"), (summary.notes, "note")];
     let found: Vec<String> = tallies.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(*n, noun)).collect();
     let found = if found.is_empty() { "no findings".to_owned() } else { found.join(", ") };
     let caveat = if summary.complete { "" } else { " (incomplete)" };
-    format!("Checked {}: {found}{caveat}.\n", printable(&summary.looked_at))
+    format!("{caveats}Checked {}: {found}{caveat}.\n", printable(&summary.looked_at))
 }
 
 /// Aligned columns without borders, as kubectl prints them.

@@ -1,5 +1,9 @@
 //! `--fix` and `--diff`.
 
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 
 use super::Input;
@@ -11,11 +15,12 @@ use crate::rules::lint::fix;
 use crate::rules::lint::settings::Settings;
 
 /// Leaves `input` with the text that each file now has on disk.
-pub fn save(input: &mut Input, settings: &Settings, with_unsafe: bool) {
+pub fn save(input: &mut Input, named: &[PathBuf], settings: &Settings, with_unsafe: bool) {
+    let named: HashSet<PathBuf> = named.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let originals = fix::run(&mut input.files, settings, with_unsafe);
     for (file, original) in input.files.iter_mut().zip(originals) {
         let (Some(original), Some(path)) = (original, &file.source.path) else { continue };
-        match save::replace(path, &original, &file.source) {
+        match require_within(path, &named).and_then(|()| save::replace(path, &original, &file.source)) {
             Ok(()) => report::tell(&format!("Fixed {}\n", printable(&original.name))),
             Err(error) => {
                 input.problems.push(format!("{}: not fixed: {error}", original.name));
@@ -23,6 +28,14 @@ pub fn save(input: &mut Input, settings: &Settings, with_unsafe: bool) {
             }
         }
     }
+}
+
+/// A link that was met in a folder must not lead a write out of what the user named.
+fn require_within(path: &Path, named: &HashSet<PathBuf>) -> io::Result<()> {
+    if path.canonicalize()?.ancestors().any(|place| named.contains(place)) {
+        return Ok(());
+    }
+    Err(io::Error::other("it is a link that leads out of the folder; name the file itself to fix it"))
 }
 
 pub fn print_diff(input: &mut Input, settings: &Settings, with_unsafe: bool) -> Result<()> {

@@ -25,6 +25,8 @@ struct Input {
     /// About files that the engine never sees.
     findings: Vec<Finding>,
     passed_over: usize,
+    /// The files that were passed over as templates.
+    templates: Vec<String>,
     problems: Vec<String>,
     /// Why objects that others may refer to were not seen.
     gaps: Vec<String>,
@@ -45,7 +47,7 @@ pub fn run(args: &LintArgs, global: &GlobalArgs) -> Result<Exit> {
     if args.diff {
         fixes::print_diff(&mut input, &settings, args.unsafe_fixes)?;
     } else if args.fix {
-        fixes::save(&mut input, &settings, args.unsafe_fixes);
+        fixes::save(&mut input, &paths, &settings, args.unsafe_fixes);
     }
     let outcomes = engine::run(&input.files, &settings);
     let hint = fixes::hint(&input, &outcomes).filter(|_| matches!(global.output, Format::Table | Format::Wide));
@@ -74,13 +76,17 @@ fn summarise(input: Input, outcomes: Vec<Outcome>, settings: &Settings) -> Repor
     fn file(finding: &Finding) -> Option<&str> {
         finding.location.as_ref().map(|location| location.file.as_str())
     }
-    let Input { files, mut findings, mut passed_over, problems, gaps, cluster_scope } = input;
+    let Input { files, mut findings, mut passed_over, mut templates, problems, gaps, cluster_scope } = input;
     let mut objects = 0;
-    for outcome in outcomes {
+    for (outcome, File { source, .. }) in outcomes.into_iter().zip(&files) {
+        if outcome.is_template {
+            templates.push(source.name.clone());
+        }
         objects += outcome.objects;
         passed_over += outcome.passed_over;
         findings.extend(outcome.findings.into_iter().map(|(finding, _)| finding));
     }
+    templates.sort();
     findings.sort_by(|a, b| file(a).cmp(&file(b)));
     if cluster_scope.is_some() {
         findings.iter_mut().for_each(|finding| finding.location = None);
@@ -88,6 +94,7 @@ fn summarise(input: Input, outcomes: Vec<Outcome>, settings: &Settings) -> Repor
     findings.extend(
         gaps.iter().map(|cause| live::note_gap(cause)).filter(|note| !settings.filter.ignore.contains(&note.rule)),
     );
+    let is_nothing_ours = objects == 0 && findings.is_empty() && problems.is_empty() && cluster_scope.is_none();
     let place = cluster_scope.unwrap_or_else(|| count(files.iter().filter(|file| !file.is_background).count(), "file"));
     let mut looked_at = format!("{} in {place}", count(objects, "object"));
     if passed_over > 0 {
@@ -95,5 +102,7 @@ fn summarise(input: Input, outcomes: Vec<Outcome>, settings: &Settings) -> Repor
     }
     let mut report = Report::new(findings, objects, problems.is_empty() && gaps.is_empty(), looked_at);
     report.summary.passed_over = Some(passed_over);
+    report.summary.templates = templates;
+    report.summary.is_nothing_ours = is_nothing_ours;
     report
 }

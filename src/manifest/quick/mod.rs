@@ -1,7 +1,8 @@
 //! Reads the YAML that nearly all manifests are written in, several times faster than the full parser.
 //!
 //! It gives the events that the full parser would, and stops at the first thing that is unusual or wrong: an anchor, a
-//! tag, a tab, odd indentation. The full parser then takes over from that event, so this reader never judges a text.
+//! tag, a tab, odd indentation, anything that kubectl refuses. The full parser then takes over from that event, so this
+//! reader never judges a text.
 
 mod scalars;
 #[cfg(test)]
@@ -26,10 +27,6 @@ fn usual(condition: bool) -> Step {
 pub fn read<'s>(text: &'s str, receive: impl FnMut(Event<'s>, Span) -> Result<(), Fault>) -> Step {
     usual(has_only_ordinary_characters(text))?;
     let mut reader = Reader { text, at: 0, line_start: 0, is_looking_ahead: false, receive };
-    if text.starts_with("---") && reader.is_blank(3) {
-        reader.at = 3;
-        reader.end_line()?;
-    }
     reader.skip_to_content();
     usual(reader.column() == Some(0))?;
     let key = reader.key()?;

@@ -32,9 +32,7 @@ impl<'s, F: FnMut(Event<'s>, Span) -> Result<(), Fault>> Reader<'s, F> {
     pub(super) fn scalar(&mut self, parent: usize, in_flow: bool) -> Step<Scalar<'s>> {
         let scalar = match self.byte(self.at) {
             quote @ (b'"' | b'\'') => self.quoted(quote, parent)?,
-            b'-' if !self.is_blank(self.at + 1) && !b",[]{}".contains(&self.byte(self.at + 1)) => {
-                self.plain(parent, in_flow)?
-            }
+            b'-' if !self.is_blank(self.at + 1) => self.plain(parent, in_flow)?,
             b'-' | b'?' | b':' | b',' | b'[' | b']' | b'{' | b'}' | b'#' | b'&' | b'*' | b'!' | b'|' | b'>' | b'%'
             | b'@' | b'`' | b'\n' => return Err(Stop::Unusual),
             _ => self.plain(parent, in_flow)?,
@@ -79,12 +77,13 @@ impl<'s, F: FnMut(Event<'s>, Span) -> Result<(), Fault>> Reader<'s, F> {
                 b':' if self.is_blank(at + 1) => break,
                 b'#' if self.is_blank(at - 1) => break,
                 b',' | b'[' | b']' | b'{' | b'}' if in_flow => break,
+                b'?' if in_flow => return Err(Stop::Unusual),
                 _ => at += 1,
             }
         }
         let words = self.text[start..at].trim_ascii_end();
         self.at = start + words.len();
-        let ends_in_indicator = in_flow && words.ends_with([':', '-']);
+        let ends_in_indicator = in_flow && words.ends_with(':');
         usual(!words.is_empty() && !ends_in_indicator).map(|()| words)
     }
 
@@ -132,7 +131,7 @@ impl<'s, F: FnMut(Event<'s>, Span) -> Result<(), Fault>> Reader<'s, F> {
             (b'\'', _) => Ok('\''),
             (_, b'n') => Ok('\n'),
             (_, b't') => Ok('\t'),
-            (_, same @ (b'"' | b'\\' | b' ' | b'/')) => Ok(same.into()),
+            (_, same @ (b'"' | b'\\' | b' ')) => Ok(same.into()),
             _ => Err(Stop::Unusual),
         }
     }

@@ -33,6 +33,8 @@ pub struct Outcome {
     pub objects: usize,
     /// Documents of other kinds, templates and patches.
     pub passed_over: usize,
+    /// Some of what was passed over has another tool's tags.
+    pub is_template: bool,
     /// The limit that kept it from being checked in full.
     pub refusal: Option<Error>,
 }
@@ -63,19 +65,21 @@ struct Parsed<'a> {
     file: &'a File,
     tree: &'a Tree<'a>,
     objects: Vec<Object<'a>>,
+    templates: usize,
     others: usize,
 }
 
 impl<'a> Parsed<'a> {
     fn new(file: &'a File, tree: &'a Tree<'a>) -> Self {
-        let (mut objects, mut others) = (Vec::new(), 0);
+        let (mut objects, mut templates, mut others) = (Vec::new(), 0, 0);
         for entry in tree.documents().flat_map(manifest::entries) {
-            match Object::new(entry, &file.source).filter(|object| !yaml_syntax::is_unrendered(object)) {
+            match Object::new(entry, &file.source) {
+                Some(object) if yaml_syntax::is_unrendered(&object) => templates += 1,
                 Some(object) => objects.push(Object { is_patch: file.is_patch, ..object }),
                 None => others += 1,
             }
         }
-        Self { file, tree, objects, others }
+        Self { file, tree, objects, templates, others }
     }
 
     fn check(&self, index: &Index, settings: &Settings) -> Outcome {
@@ -84,7 +88,8 @@ impl<'a> Parsed<'a> {
         let comments = Comments::read(&source.text, &mut of_file);
         let mut file = Collector { source, settings, comments, is_full: false, outcome: Outcome::default() };
         file.outcome.refusal = self.tree.faults.iter().find(|fault| fault.is_limit).map(|fault| source.error(fault));
-        file.outcome.passed_over = yaml_syntax::check_faults(source, &self.tree.faults, &mut of_file);
+        let excused = yaml_syntax::check_faults(source, &self.tree.faults, &mut of_file);
+        yaml_syntax::check_dialect(source, self.tree, &mut of_file);
         file.keep(of_file, None);
         let mut check = |object: &Object| {
             if file.is_full {
@@ -105,8 +110,14 @@ impl<'a> Parsed<'a> {
             let cause = format!("more than {} findings; the rest is not checked", limits::FINDINGS);
             outcome.refusal.get_or_insert(Error { file: source.name.clone(), cause, location: None });
         }
-        outcome.passed_over += self.others;
-        *(if self.file.is_patch { &mut outcome.passed_over } else { &mut outcome.objects }) += self.objects.len();
+        let templates = self.templates + excused.templates;
+        outcome.is_template = templates > 0;
+        outcome.passed_over = templates + self.others + excused.others;
+        if self.file.is_patch {
+            outcome.passed_over += self.objects.len();
+        } else {
+            outcome.objects = self.objects.len();
+        }
         outcome.findings.sort_by_key(|(finding, _)| finding.location.as_ref().map(|at| (at.line, at.column)));
         outcome
     }

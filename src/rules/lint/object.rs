@@ -3,11 +3,15 @@
 use crate::manifest::{Entry, Node, Source};
 use crate::model::finding::ObjectRef;
 use crate::model::kind::Kind;
+use crate::model::near_miss;
+use crate::model::text::closest;
 
 #[derive(Clone, Copy)]
 pub struct Object<'a> {
     pub kind: Kind,
     pub api_version: &'a str,
+    /// Differs from `kind` where it is misspelt or missing.
+    pub written_kind: &'a str,
     pub root: Node<'a>,
     pub source: &'a Source,
     /// A kustomize patch: only part of an object.
@@ -19,21 +23,11 @@ pub struct Object<'a> {
 impl<'a> Object<'a> {
     pub fn new(entry: Entry<'a>, source: &'a Source) -> Option<Self> {
         let kind = kind_of(entry)?;
-        Some(Self { kind, api_version: entry.api_version, root: entry.root, source, is_patch: false, host: None })
+        let Entry { root, api_version, kind: written_kind } = entry;
+        Some(Self { kind, api_version, written_kind, root, source, is_patch: false, host: None })
     }
 
-    pub const KINDS: [Kind; 10] = [
-        Kind::Workflow,
-        Kind::WorkflowTemplate,
-        Kind::ClusterWorkflowTemplate,
-        Kind::CronWorkflow,
-        Kind::MpiJob,
-        Kind::PyTorchJob,
-        Kind::TfJob,
-        Kind::TrainJob,
-        Kind::TrainingRuntime,
-        Kind::ClusterTrainingRuntime,
-    ];
+    pub const KINDS: [Kind; 10] = near_miss::KINDS;
 
     pub fn is_argo(&self) -> bool {
         self.kind.names().group == Kind::Workflow.names().group
@@ -41,6 +35,11 @@ impl<'a> Object<'a> {
 
     pub fn version(&self) -> &'a str {
         self.api_version.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The key that was meant to be `kind`.
+    pub fn kind_key(&self) -> Option<Node<'a>> {
+        under_misspelt_kind(self.root).map(Node::key)
     }
 
     pub fn spec(&self) -> Node<'a> {
@@ -67,27 +66,50 @@ impl<'a> Object<'a> {
     }
 }
 
-/// Also the kind that was plainly meant despite a slip or a missing `apiVersion`, so that those can be reported.
-fn kind_of(entry: Entry) -> Option<Kind> {
-    const TELLING_FIELDS: [&str; 7] = [
-        "templates",
-        "workflowTemplateRef",
-        "workflowSpec",
-        "mpiReplicaSpecs",
-        "pytorchReplicaSpecs",
-        "tfReplicaSpecs",
-        "runtimeRef",
-    ];
-    let is_named = |kind: &Kind| kind.names().kind == entry.kind;
-    if !entry.root.get("apiVersion").exists() && entry.api_version.is_empty() {
-        let is_ours = TELLING_FIELDS.iter().any(|field| entry.root.get("spec").get(field).exists());
-        return Object::KINDS.into_iter().find(is_named).filter(|_| is_ours);
+/// Also the kind that was plainly meant despite a slip, so that the slip can be reported.
+fn kind_of(Entry { root, api_version, kind }: Entry) -> Option<Kind> {
+    if !kind.is_empty() {
+        // Without a group, the name alone could be any tool's.
+        return meant_kind(api_version, kind).filter(|meant| is_grouped(api_version) || tells_of(root, *meant));
     }
-    let (group, _) = entry.api_version.split_once('/')?;
-    let of_group = || Object::KINDS.into_iter().filter(|kind| kind.names().group == group);
-    let is_slip_for = |kind: &Kind| {
-        let name = kind.names().kind;
-        name.eq_ignore_ascii_case(entry.kind.trim()) || (name.len() > 6 && strsim::osa_distance(name, entry.kind) == 1)
-    };
-    of_group().find(is_named).or_else(|| of_group().find(is_slip_for))
+    if !is_grouped(api_version) {
+        return None;
+    }
+    let by_key = under_misspelt_kind(root).and_then(|written| meant_kind(api_version, written.str()?));
+    let by_fields = || Object::KINDS.into_iter().find(|kind| tells_of(root, *kind));
+    by_key.or_else(|| meant_kind(api_version, by_fields()?.names().kind))
+}
+
+fn is_grouped(api_version: &str) -> bool {
+    api_version.contains(['.', '/'])
+}
+
+fn meant_kind(api_version: &str, kind: &str) -> Option<Kind> {
+    match Kind::of(api_version, kind) {
+        Some(exact) => Object::KINDS.contains(&exact).then_some(exact),
+        None => near_miss::suggest(api_version, kind).map(|meant| meant.kind),
+    }
+}
+
+fn under_misspelt_kind(root: Node) -> Option<Node> {
+    root.entries().find(|(key, _)| *key != "kind" && closest(key, ["kind"]).is_some()).map(|(_, value)| value)
+}
+
+/// Whether the spec has a field that is typical of a kind.
+fn tells_of(root: Node, kind: Kind) -> bool {
+    const ARGO: &[&str] = &["templates", "workflowTemplateRef"];
+    const TELLING_FIELDS: [(Kind, &[&str]); 10] = [
+        (Kind::Workflow, ARGO),
+        (Kind::WorkflowTemplate, ARGO),
+        (Kind::ClusterWorkflowTemplate, ARGO),
+        (Kind::CronWorkflow, &["workflowSpec"]),
+        (Kind::MpiJob, &["mpiReplicaSpecs"]),
+        (Kind::PyTorchJob, &["pytorchReplicaSpecs"]),
+        (Kind::TfJob, &["tfReplicaSpecs"]),
+        (Kind::TrainJob, &["runtimeRef"]),
+        (Kind::TrainingRuntime, &["mlPolicy"]),
+        (Kind::ClusterTrainingRuntime, &["mlPolicy"]),
+    ];
+    let is_set = |field: &&str| root.get("spec").get(field).exists();
+    TELLING_FIELDS.iter().any(|(of, fields)| *of == kind && fields.iter().any(is_set))
 }

@@ -1,5 +1,5 @@
 use super::{Findings, Object};
-use crate::manifest::{Error, Fault, Source, edit, template};
+use crate::manifest::{self, Error, Fault, Source, Tree, edit, template};
 use crate::model::finding::{Finding, ObjectRef, Severity};
 use crate::rules::Rule;
 
@@ -16,8 +16,13 @@ A tag at the start of a value needs quotes, because YAML reads `{` as the start 
 value: {{inputs.parameters.message}}
 ```
 
-Helm charts' templates, and other files with Go or Jinja template syntax, stay quiet: render them first. A file
-of ten lines or more with no `apiVersion` or `kind` is some other tool's, and its faults are warnings.
+kubectl reads an older dialect than YAML 1.2, and what only it refuses is an error in a Kubernetes object: `?` or a
+leading `:` in an unquoted value within brackets, a tab on a blank line, the escape `\/`, a `%YAML` directive. It
+drops what follows a `...` line up to the next `---`, which is a warning.
+
+Helm charts' templates, and documents whose fault comes from Go or Jinja template syntax, are passed over and named in
+the summary: render them first. A file of ten lines or more with no `apiVersion` or `kind` is some other tool's, and
+its faults are warnings.
 
 Correct the text at the position given, or just before it. `--fix` quotes a tag that is a whole value.
 "#,
@@ -27,16 +32,22 @@ Correct the text at the position given, or just before it. `--fix` quotes a tag 
 /// A shorter file may be what is left of a manifest.
 const LINES_OF_ANOTHER_FORMAT: usize = 10;
 
-/// Returns how many of the faults are none, because the text is not meant to be YAML as it stands.
-pub fn check_faults(source: &Source, faults: &[Fault], findings: &mut Findings) -> usize {
+/// The documents that are not meant to be YAML as they stand.
+#[derive(Default)]
+pub struct Excused {
+    pub templates: usize,
+    pub others: usize,
+}
+
+pub fn check_faults(source: &Source, faults: &[Fault], findings: &mut Findings) -> Excused {
     if faults.is_empty() {
-        return 0;
+        return Excused::default();
     }
     let text = &source.text;
     let is_manifest = ["apiVersion", "kind:", "\"kind\""].iter().any(|mark| text.contains(mark));
     let is_commented_json = source.name.ends_with(".json") && ["/* ", "// "].iter().any(|mark| text.contains(mark));
-    if (is_commented_json && !is_manifest) || template::is_for_helm(text) {
-        return faults.len();
+    if is_commented_json && !is_manifest {
+        return Excused { templates: 0, others: faults.len() };
     }
     let is_another_tools = !is_manifest && text.lines().nth(LINES_OF_ANOTHER_FORMAT - 1).is_some();
     let (explained, real): (Vec<_>, Vec<_>) = faults.iter().partition(|fault| template::explains(text, fault));
@@ -53,7 +64,25 @@ pub fn check_faults(source: &Source, faults: &[Fault], findings: &mut Findings) 
             .report_as(&RULE, fault.at..fault.at, format!("not valid YAML: {}", fault.cause), help)
             .severity(severity);
     }
-    explained.len()
+    Excused { templates: explained.len(), others: 0 }
+}
+
+/// Valid YAML that kubectl does not read as it is meant.
+pub fn check_dialect(source: &Source, tree: &Tree, findings: &mut Findings) {
+    for Fault { at, cause, .. } in &tree.refusals {
+        let help = "correct it; other YAML parsers may accept this, but kubectl's does not";
+        findings.report_as(&RULE, *at..*at, format!("not valid YAML for kubectl: {cause}"), help);
+    }
+    for &at in &tree.early_ends {
+        let (headline, help) = ("kubectl ignores what follows this line", "write `---` to start another document");
+        findings.report_as(&RULE, at..at + "...".len(), headline, help).severity(Severity::Warning);
+    }
+    let is_ours = |item| manifest::entries(item).into_iter().any(|entry| Object::new(entry, source).is_some());
+    for list in tree.documents().filter(|document| document.items().any(is_ours)) {
+        let at = list.extent().start;
+        let help = "separate the objects with `---`, or make them the `items` of a `kind: List`";
+        findings.report_as(&RULE, at..at, "kubectl takes no bare list of objects", help);
+    }
 }
 
 /// The finding for a file whose bytes are not text.
@@ -78,7 +107,7 @@ pub fn check_bare_tags(object: &Object, findings: &mut Findings) {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::lint::testing::{found, lint, train_job, workflow};
+    use crate::rules::lint::testing::{brief, found, lint, train_job, workflow};
 
     #[test]
     fn each_broken_document_is_one_finding_and_the_others_are_checked() {
@@ -95,9 +124,24 @@ mod tests {
     }
 
     #[test]
+    fn what_only_kubectl_refuses_is_a_fault_only_in_an_object() {
+        let yaml = workflow("container: {image: a, args: [http://h/a?b], zzz: 1}");
+        let rules: Vec<&str> = lint(&yaml).iter().map(|finding| finding.rule).collect();
+        assert_eq!(rules, ["yaml-syntax", "argo-unknown-field"]);
+        assert_eq!(lint("%YAML 1.2\n---\nurls: [http://h/a?b]\n\t\n...\nmore: 1\n--- [a]\n"), []);
+    }
+
+    #[test]
+    fn what_kubectl_drops_is_a_warning_and_is_not_checked() {
+        let yaml = format!("{}...\n{}", train_job(""), train_job("zzz: 1"));
+        assert_eq!(lint(&yaml).iter().map(brief).collect::<Vec<_>>(), ["warning ..."]);
+    }
+
+    #[test]
     fn a_bare_tag_is_a_fault_only_if_it_is_argos() {
         let with = |tag| workflow(&format!("container:\n      image: {tag}"));
         assert_eq!(found("yaml-syntax", &with("{{workflow.name}}")), ["error {{workflow.name}}"]);
+        assert_eq!(found("yaml-syntax", &with("{{input.parameters.x}}")), ["error {{input.parameters.x}}"]);
         assert!(lint(&with("{{ .Values.image }}")).is_empty());
         assert!(lint("tasks:\n- name: {{ item }}\n  ref: !Ref a\n? [b]\n: c\n").is_empty());
     }

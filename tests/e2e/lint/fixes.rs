@@ -66,3 +66,38 @@ fn what_is_ignored_read_only_or_piped_in_is_not_fixed() {
     assert_eq!((repository.read("ignored.yaml"), repository.read("locked.yaml")), (ignored, with_argument("8")));
     support::run_with_stdin(&["lint", "-", "--fix"], with_argument("8")).exits(2);
 }
+
+#[test]
+fn a_link_in_a_folder_leads_no_fix_out_of_it() {
+    let repository = Repository::with(&[("out/a.yaml", &with_argument("8")), ("in/b.txt", &with_argument("8"))]);
+    symlink("../out/a.yaml", repository.path("in/a.yaml")).unwrap();
+    symlink("b.txt", repository.path("in/b.yaml")).unwrap();
+    let run = repository.lint(&["in", "--fix", "-o", "json"]).exits(2);
+    assert!(run.stderr.contains("in/a.yaml: not fixed: it is a link that leads out"), "{run}");
+    assert_eq!(run.rules(), ["argo-unknown-field"]);
+    assert_eq!(repository.read("out/a.yaml"), with_argument("8"));
+    assert_eq!(repository.read("in/b.txt"), with_argument("\"8\""));
+
+    repository.lint(&["in", "out", "--fix"]).exits(0);
+    assert_eq!(repository.read("out/a.yaml"), with_argument("\"8\""));
+}
+
+#[test]
+fn a_file_with_hard_links_is_not_fixed() {
+    let repository = Repository::with(&[("a.yaml", &with_argument("8"))]);
+    fs::hard_link(repository.path("a.yaml"), repository.path("b.yaml")).unwrap();
+    let run = repository.lint(&["a.yaml", "--fix"]).exits(2);
+    assert!(run.stderr.contains("a.yaml: not fixed: it has other hard links"), "{run}");
+    assert_eq!(repository.read("a.yaml"), with_argument("8"));
+}
+
+#[test]
+fn a_near_miss_in_the_type_is_an_unsafe_fix() {
+    let slips = [("argoproj.io", "argoproj.oi"), ("WorkflowTemplate", "WorkflwTemplates"), ("kind", "Kind")];
+    for (right, wrong) in slips {
+        let repository = Repository::with(&[("a.yaml", &TEMPLATE.replace(right, wrong))]);
+        assert!(repository.lint(&["a.yaml", "--fix"]).exits(1).stdout.contains("did you mean"));
+        repository.lint(&["a.yaml", "--fix", "--unsafe-fixes"]).exits(0);
+        assert_eq!(repository.read("a.yaml"), TEMPLATE);
+    }
+}

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::scratch::{Repository, TEMPLATE, TRAIN_JOB};
+use super::scratch::{CALLER, Repository, TEMPLATE, TRAIN_JOB};
 
 #[test]
 fn a_table_shows_the_line() {
@@ -26,6 +26,39 @@ fn a_table_shows_the_line() {
     Checked 1 object in 1 file: 2 errors.
     --fix corrects 1 of them.
     ");
+}
+
+#[test]
+fn each_format_is_pinned() {
+    let repository = Repository::with(&[
+        (
+            "caller.yaml",
+            &CALLER.replace("name: caller", "name: Caller").replace("entrypoint: main", "entrypoint: mian"),
+        ),
+        ("jinja.yaml", &TEMPLATE.replace("alpine", "{{ image }}")),
+        ("library.yaml", &TEMPLATE.replace("image: alpine", "image: alpine\n        args: [8]")),
+    ]);
+    for format in ["table", "wide", "json", "yaml", "github"] {
+        insta::assert_snapshot!(format, repository.lint(&[".", "-o", format]).exits(1).stdout);
+    }
+    insta::assert_snapshot!("diff", repository.lint(&[".", "--diff"]).exits(1).stdout);
+
+    // The version and the rules' pages change for reasons of their own.
+    let mut sarif = repository.lint(&[".", "-o", "sarif"]).exits(1).json();
+    let driver = &mut sarif["runs"][0]["tool"]["driver"];
+    assert_eq!(std::mem::replace(&mut driver["version"], json!("VERSION")), env!("CARGO_PKG_VERSION"));
+    for rule in driver["rules"].as_array_mut().unwrap() {
+        rule["help"].as_object_mut().unwrap().values_mut().for_each(|page| *page = json!("PAGE"));
+    }
+    insta::assert_snapshot!("sarif", format!("{sarif:#}"));
+}
+
+#[test]
+fn text_from_a_file_makes_no_link_in_sarif() {
+    let repository = Repository::with(&[("a.yaml", &CALLER.replace("entrypoint: main", r"entrypoint: '\[a\](b)'"))]);
+    let sarif = repository.lint(&["a.yaml", "-o", "sarif"]).exits(1).json();
+    let text = sarif["runs"][0]["results"][0]["message"]["text"].as_str().unwrap();
+    assert!(text.contains(r"`\\\[a\\\](b)`"), "{text}");
 }
 
 #[test]

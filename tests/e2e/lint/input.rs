@@ -34,13 +34,33 @@ fn documents_lists_and_json_are_read_from_standard_input() {
         (format!("---\n# nothing\n---\n{TRAIN_JOB}---\nkind: ConfigMap\n---\n{TRAIN_JOB}...\n"), 2),
         (format!("apiVersion: v1\nitems:\n- {indented}\nkind: List\n"), 1),
         (format!("{typed:#}\n{typed}").replace("  ", "\t"), 2),
-        (String::new(), 0),
+        ("kind: ConfigMap\n".to_owned(), 0),
     ];
     for (input, jobs) in inputs {
         let run = support::run_with_stdin(&["lint", "-f", "-", "-o", "json"], input).exits(i32::from(jobs > 0));
         assert_eq!(run.rules(), vec!["reserved-env"; jobs], "{run}");
         assert_eq!(run.json()["summary"]["objects"], jobs);
     }
+}
+
+#[test]
+fn an_empty_pipe_and_a_folder_without_manifests_are_exit_2() {
+    for input in ["", " \n\n"] {
+        let run = support::run_with_stdin(&["lint", "-"], input).exits(2);
+        assert!(run.stderr.contains("<stdin>: the input is empty") && run.stderr.contains("helm template"), "{run}");
+    }
+    let run = Repository::with(&[("jobs/notes.txt", TRAIN_JOB)]).lint(&["jobs", "-o", "json"]).exits(2);
+    assert!(run.stderr.contains("jobs: no .yaml, .yml or .json file"), "{run}");
+    assert_eq!(run.json()["summary"]["complete"], false);
+}
+
+#[test]
+fn files_that_are_not_ours_pass_without_being_called_clean() {
+    let repository = Repository::with(&[("empty.yaml", ""), ("app.yaml", "apiVersion: apps/v1\nkind: Deployment\n")]);
+    let said =
+        "Found no Argo Workflows or Kubeflow object to check (0 objects in 2 files, passed over 1 other document).";
+    assert_eq!(repository.lint(&["empty.yaml", "app.yaml"]).exits(0).stdout, format!("{said}\n"));
+    assert_eq!(repository.lint(&[".", "-o", "github"]).exits(0).stdout, format!("::notice::{said}\n"));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod differential;
 mod fixes;
 mod formats;
 mod input;
+mod kubectl_yaml;
 mod limits;
 mod live;
 mod policy;

@@ -31,6 +31,22 @@ fn other_tools_files_are_passed_over_and_counted() {
         let run = repository.lint(&[&paths[..], &["-o", "json", "--fail-on", "note"]].concat()).exits(0);
         let summary = &run.json()["summary"];
         assert_eq!((&summary["objects"], &summary["passedOver"]), (&1.into(), &7.into()), "{run}");
+        let templates = ["chart/templates/jobs/job.yaml", "chart/templates/valid.yaml", "jinja.yaml"];
+        assert_eq!(summary["templates"], serde_json::json!(templates));
+    }
+}
+
+#[test]
+fn a_broken_manifest_is_no_template_for_having_a_tag_somewhere() {
+    let repository = Repository::with(&[
+        ("comment.yaml", &format!("# from {{{{ .Values.job }}}}\n{TEMPLATE}       bad: [\n")),
+        ("script.yaml", &format!("{TEMPLATE}        workingDir: |\n          {{{{.Id}}}} x\n       bad: 1\n")),
+        ("tag.yaml", &TEMPLATE.replace("alpine", "{{input.parameters.image}}")),
+    ]);
+    for file in ["comment.yaml", "script.yaml", "tag.yaml"] {
+        let run = repository.lint(&[file, "-o", "json"]).exits(1);
+        assert!(run.rules().contains(&"yaml-syntax".to_owned()), "{run}");
+        assert!(run.json()["summary"]["templates"].is_null(), "{run}");
     }
 }
 

@@ -8,6 +8,7 @@ mod misplaced;
 mod repeated;
 mod schema;
 mod table;
+mod type_meta;
 mod types;
 mod unknown;
 #[cfg(test)]
@@ -29,13 +30,15 @@ pub fn check(context: &Context, findings: &mut Findings) -> bool {
     let schema = if is_users_own { &context.settings.crds } else { &*table::BUILT_IN };
     let rule = if object.is_argo() { &unknown::ARGO } else { &unknown::JOB };
     let mut walk = Walk { context: *context, schema, rule, findings, path: Vec::new(), absent: Vec::new() };
+    if !walk.check_type() {
+        return false;
+    }
     let versions = schema.versions(object.kind);
     let Some(&(_, root)) = versions.iter().find(|(version, _)| version == object.version()) else {
         let known: Vec<&str> = versions.iter().map(|(version, _)| &**version).collect();
         walk.unknown_version(&known, is_users_own);
         return false;
     };
-    walk.misspelt_kind();
     walk.value(object.root, root);
     walk.report_absent();
     repeated::check(object, rule, findings);

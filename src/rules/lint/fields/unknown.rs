@@ -1,7 +1,7 @@
-//! Keys, kinds and versions that the schema does not have.
+//! Keys that the schema does not have.
 
 use super::meaning::{self, Meaning};
-use super::{Walk, deprecated, label, misplaced};
+use super::{Walk, label, misplaced};
 use crate::manifest::{Node, edit};
 use crate::model::finding::Severity;
 use crate::rules::Rule;
@@ -28,6 +28,8 @@ drops an unknown field without complaint, so there one that stands for no real f
 key, while kubectl takes the last: that is an error, in `metadata` a warning, and a note where a key replaces a merged
 one (`<<`).
 
+A near miss in `apiVersion` or `kind`, such as `argoproject.io/v1alpha1` or `Wrkflow`, is reported here too.
+
 Numbers as parameter values, quantities such as `cpu: 0.5`, `${VAR}` placeholders and `status` stay quiet.
 
 `--fix` adds missing quotes, and `--unsafe-fixes` corrects a misspelt key. If your release has fields that this tool
@@ -51,6 +53,8 @@ trainer:
     limits:
       cpu: 0.5          # a custom resource takes "0.5" or 500m
 ```
+
+A near miss in `apiVersion` or `kind`, such as a TrainJob in `kubeflow.org/v1` or `MPIJobs`, is reported here too.
 
 Of two equal keys the last counts, which is a warning. `${VAR}` and `{{tag}}` placeholders and `status` stay quiet.
 
@@ -93,32 +97,6 @@ impl<'a> Walk<'a, '_, '_> {
             None => ("remove it, or pass --crd if your release has it".to_owned(), None),
         };
         self.findings.report_as(self.rule, value.key(), headline, help).severity(severity).unsafe_fix(fix);
-    }
-
-    pub(super) fn misspelt_kind(&mut self) {
-        let (written, kind) = (self.object().root.get("kind"), self.object().kind.names().kind);
-        if let Some(text) = written.str().filter(|text| *text != kind) {
-            let (headline, help) = (format!("unknown kind `{text}`"), format!("did you mean `{kind}`?"));
-            self.findings.report_as(self.rule, written, headline, help).unsafe_fix(edit::replace(written, kind));
-        }
-    }
-
-    pub(super) fn unknown_version(&mut self, known: &[&str], is_users_own: bool) {
-        let object = self.object();
-        let written = object.root.get("apiVersion");
-        let headline = format!("{} has no version `{}`", object.kind, object.version());
-        let help = format!("use {}; nothing else in this object was checked", known.join(" or "));
-        if written.is_templated() {
-            return;
-        }
-        if object.api_version.is_empty() {
-            let help = format!("add `apiVersion: {}`", object.kind.preferred_api_version());
-            self.findings.report_as(self.rule, object.root.get("kind"), "the object has no `apiVersion`", help);
-        } else if is_users_own || object.is_argo() {
-            self.findings.report_as(self.rule, written, headline, help);
-        } else {
-            self.findings.report_as(&deprecated::JOB, written, format!("{headline} in current releases"), help);
-        }
     }
 }
 
@@ -164,18 +142,6 @@ mod tests {
         assert_eq!(steps("arguments: {zzz: 1}"), ["warning zzz"]);
         assert_eq!(steps("arguments: {Parameters: []}"), ["warning Parameters"]);
         assert_eq!(steps("arguments: {params: []}"), ["error params"]);
-    }
-
-    #[test]
-    fn kinds_and_versions_are_checked_too() {
-        let job = mpi_job("", "");
-        assert_eq!(found("job-unknown-field", &job.replace("MPIJob", "MpiJob")), ["error MpiJob"]);
-        assert!(lint(&job.replace("MPIJob", "MXJob")).is_empty());
-        assert_eq!(found("job-unknown-field", &job.replace("apiVersion", "version")), ["error MPIJob"]);
-        assert!(lint("kind: Workflow\nspec: {jobs: []}").is_empty());
-        let old = job.replace("v2beta1", "v1alpha2").replace("Launcher", "x");
-        assert_eq!(lint(&old).len(), 1);
-        assert_eq!(found("job-deprecated-field", &old), ["warning kubeflow.org/v1alpha2"]);
     }
 
     #[test]

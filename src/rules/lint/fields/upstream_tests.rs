@@ -1,8 +1,6 @@
-//! Holds the field tables to upstream's definitions, in the folder that `JOBDOCTOR_UPSTREAM` names or else in
-//! `../shared/upstream`. A failure lists what to change.
+//! Holds the field tables to upstream's definitions. A failure lists what to change.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
 
 use serde_json::Value;
 
@@ -10,16 +8,6 @@ use super::schema::{Scalar, Schema, Shape, ShapeId};
 use super::table::BUILT_IN;
 use crate::manifest;
 use crate::rules::lint::Object;
-
-fn upstream() -> Option<PathBuf> {
-    let beside = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/upstream");
-    let folder = std::env::var_os("JOBDOCTOR_UPSTREAM").map_or(beside, PathBuf::from);
-    if !folder.is_dir() {
-        let note = format!("SKIPPED: the field tables were not compared, for want of {}\n", folder.display());
-        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
-    }
-    folder.is_dir().then_some(folder)
-}
 
 #[test]
 fn the_tables_cover_every_kind_and_version() {
@@ -30,8 +18,9 @@ fn the_tables_cover_every_kind_and_version() {
 }
 
 #[test]
+#[ignore = "needs upstream's definitions; see docs/lint.md"]
 fn kubeflow_fields_match_the_crds() {
-    let Some(folder) = upstream() else { return };
+    let folder = manifest::upstream();
     let mut theirs = Schema::default();
     for source in manifest::sources(&[folder.join("crds"), folder.join("crds-training-operator-v1")]) {
         theirs.add_definitions(&source.unwrap()).unwrap();
@@ -83,8 +72,9 @@ fn compare(ours: ShapeId, schema: &Schema, theirs: ShapeId, place: &str, differe
 }
 
 #[test]
+#[ignore = "needs upstream's definitions; see docs/lint.md"]
 fn argo_fields_match_the_json_schema() {
-    let Some(folder) = upstream() else { return };
+    let folder = manifest::upstream();
     let file: Value =
         serde_json::from_slice(&std::fs::read(folder.join("schemas/argo-workflows.json")).unwrap()).unwrap();
     let (mut seen, mut differences) = (HashSet::new(), BTreeSet::new());
