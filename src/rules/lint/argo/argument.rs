@@ -148,9 +148,10 @@ mod tests {
         fires(&RULE, &passing("default: 1"), &["error text"]);
         fires(&RULE, &passing("valueFrom: {path: /a}"), &["error path"]);
         fires(&RULE, &passing("valueFrom: {default: 1}"), &["error valueFrom"]);
-        for healthy in ["value: ''", "value: false", "valueFrom: {configMapKeyRef: {name: m, key: k}}", "vaule: 1"] {
+        for healthy in ["value: ''", "value: false", "valueFrom: {configMapKeyRef: {name: m, key: k}}"] {
             quiet(&passing(healthy));
         }
+        spoilt(&passing("vaule: 1"));
     }
 
     #[test]

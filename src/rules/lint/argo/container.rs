@@ -129,7 +129,7 @@ mod tests {
         fires(&RULE, &workflow("container: {command: [a]}"), &["error container"]);
         fires(&RULE, &workflow_with(defaults, "script: {source: s}"), &["error script"]);
         quiet(&workflow_with(defaults, "container: {command: [a]}"));
-        quiet(&workflow("container: {imgae: a}"));
+        spoilt(&workflow("container: {imgae: a}"));
     }
 
     #[test]

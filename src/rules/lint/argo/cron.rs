@@ -96,11 +96,11 @@ mod tests {
         fires(&RULE, &cron("schedules: ['0 3 * * 7', '@daily', '* *']"), &["error '0 3 * * 7'", "error '* *'"]);
         fires(&RULE, &cron("schedule: '@reboot'"), &["error '@reboot'"]);
         fires(&RULE, &cron("schedules: []"), &["error schedules"]);
-        for healthy in
-            ["schedule: '0 3 * * SUN'", "schedules: ['${WHEN}']", "schedules: '@daily'", "shedules: ['@daily']"]
-        {
+        for healthy in ["schedule: '0 3 * * SUN'", "schedules: ['${WHEN}']"] {
             quiet(&cron(healthy));
         }
+        spoilt(&cron("schedules: '@daily'"));
+        spoilt(&cron("shedules: ['@daily']"));
     }
 
     #[test]

@@ -55,7 +55,7 @@ mod tests {
         let cron = format!("schedules: ['@daily'], workflowSpec: {{{templates}}}");
         fires(&RULE, &object("CronWorkflow", "c", &cron), &["error workflowSpec"]);
         quiet(&object("WorkflowTemplate", "t", templates));
-        quiet(&object("Workflow", "w", &format!("entryPoint: a, {templates}")));
+        spoilt(&object("Workflow", "w", &format!("entryPoint: a, {templates}")));
     }
 
     #[test]

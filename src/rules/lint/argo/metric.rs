@@ -3,6 +3,7 @@ use super::model::presence::{lacks, word};
 use super::{ArgoRule, Findings, Rule};
 use crate::manifest::Node;
 use crate::model::finding::Severity;
+use crate::rules::lint::release::Release;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-metric",
@@ -19,6 +20,8 @@ metrics:
     - name: exec-time   # exec_time
 ```
 
+Argo 3.5 and older also allow `:`, which stays quiet once `[releases]` in the config names such a release.
+
 Label values are free text and stay quiet, as do names with a `{{tag}}` or `${VAR}`.
 
 Correct the name, or add the missing field."#,
@@ -26,22 +29,23 @@ Correct the name, or add the missing field."#,
 };
 
 fn check(analysis: &Analysis, findings: &mut Findings) {
+    let allows_colon = analysis.is_older_than(Release(3, 6));
     let templates = analysis.templates().map(|template| (template.node, Severity::Error));
     for (owner, severity) in templates.chain([(analysis.spec(), Severity::Warning)]) {
         for metric in owner.at("metrics.prometheus").items().filter(|metric| metric.is_map()) {
-            check_metric(metric, &mut |at, headline, help| {
+            check_metric(metric, allows_colon, &mut |at, headline, help| {
                 findings.report(at, headline, help).severity(severity);
             });
         }
     }
 }
 
-fn check_metric(metric: Node, report: &mut dyn FnMut(Node, String, &str)) {
+fn check_metric(metric: Node, allows_colon: bool, report: &mut dyn FnMut(Node, String, &str)) {
     let labels = metric.get("labels").items().map(|label| (label, "key", "label"));
     for (owner, key, noun) in labels.chain([(metric, "name", "metric")]) {
         let is_valid = |name: &str| {
             !name.starts_with(|c: char| c.is_ascii_digit())
-                && name.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_')
+                && name.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_' || (c == b':' && allows_colon))
         };
         let help = "use letters, digits and `_`, and do not start with a digit";
         if lacks(owner, key) {
@@ -81,6 +85,14 @@ mod tests {
             metrics("name: a-b, help: h, labels: [{key: 1a, value: v}, {key: _a1, value: a-b}], counter: {value: '1'}");
         fires(&RULE, &container(&fields), &["error a-b", "error 1a"]);
         fires(&RULE, &spec(&fields), &["warning a-b", "warning 1a"]);
+    }
+
+    #[test]
+    fn a_colon_is_allowed_up_to_argo_3_5() {
+        let yaml = container(&metrics("name: 'team:runs', help: h, counter: {value: '1'}"));
+        fires(&RULE, &yaml, &["error 'team:runs'"]);
+        assert_eq!(ours_in("3.6", &yaml), ["argo-metric error 'team:runs'"]);
+        assert_eq!(ours_in("3.5", &yaml), [""; 0]);
     }
 
     #[test]

@@ -239,7 +239,7 @@ mod tests {
             "parameters: []",
             "inputs: {parameters: []}",
         ] {
-            quiet(&dag(&format!("{{name: a, template: say, {arguments}}}")));
+            spoilt(&dag(&format!("{{name: a, template: say, {arguments}}}")));
         }
     }
 }

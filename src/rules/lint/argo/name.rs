@@ -21,6 +21,10 @@ pub const RULE: ArgoRule = Rule {
 | an init container | given |
 | a sidecar or container of a set | not `wait`, `supervisor` or `artifact-plugin-*`, which are Argo's own |
 
+Argo refuses the reserved container names from v4.1. Older releases accept the workflow, but the name still collides
+with their own: `wait` in every release, and `artifact-plugin-*` from v4.0. A name that your release does not use stays
+quiet once `[releases]` in the config names that release.
+
 An object name that Kubernetes refuses, such as one with capitals, is a warning: a script may replace it first.
 
 ```yaml
@@ -159,12 +163,16 @@ mod tests {
     fn a_missing_name_is_reported_and_a_misspelt_key_is_not() {
         fires(&RULE, &steps("[{template: work}]"), &["error template"]);
         fires(&RULE, &container("initContainers: [{image: a}]"), &["error image"]);
-        quiet(&steps("[{nmae: a, template: work}]"));
+        spoilt(&steps("[{nmae: a, template: work}]"));
     }
 
     #[test]
     fn argos_own_container_names_are_reserved() {
         fires(&RULE, &container("sidecars: [{name: wait, image: a}, {name: waiter, image: a}]"), &["error wait"]);
+        let yaml = container(
+            "sidecars: [{name: wait, image: a}, {name: artifact-plugin-a, image: a}, {name: supervisor, image: a}]",
+        );
+        assert_eq!(["3.7", "4.0", "4.1"].map(|release| ours_in(release, &yaml).len()), [1, 2, 3]);
     }
 
     #[test]

@@ -88,9 +88,11 @@ mod tests {
         fires(&RULE, &container("value: 1, valueFrom: {path: /a}"), &["error value"]);
         fires(&RULE, &container("valueFrom: {default: 1}"), &["error valueFrom"]);
         fires(&RULE, &giving("resource: {action: get}", "valueFrom: {jsonPath: a, jqFilter: b}"), &["error jqFilter"]);
-        for healthy in ["value: ''", "valueFrom: {path: /a, default: 1}", "valueFrom: {pth: /a}", "path: /a"] {
+        for healthy in ["value: ''", "valueFrom: {path: /a, default: 1}"] {
             quiet(&container(healthy));
         }
+        spoilt(&container("valueFrom: {pth: /a}"));
+        spoilt(&container("path: /a"));
     }
 
     #[test]

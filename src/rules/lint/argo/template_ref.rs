@@ -153,8 +153,9 @@ mod tests {
 
     #[test]
     fn placeholders_and_spoilt_fields_are_quiet() {
-        quiet(&dag("{name: a, template: '{{workflow.name}}'}, {name: b, template: '${T}'}, {name: c, tempalte: work}"));
-        quiet(&object("Workflow", "w", "entrypoint: a, template: [{name: a, suspend: {}}]"));
-        quiet(&object("Workflow", "w", "entrypoint: a, templates: {name: a, suspend: {}}"));
+        quiet(&dag("{name: a, template: '{{workflow.name}}'}, {name: b, template: '${T}'}"));
+        spoilt(&dag("{name: c, tempalte: work}"));
+        spoilt(&object("Workflow", "w", "entrypoint: a, template: [{name: a, suspend: {}}]"));
+        spoilt(&object("Workflow", "w", "entrypoint: a, templates: {name: a, suspend: {}}"));
     }
 }

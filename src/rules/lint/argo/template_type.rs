@@ -75,7 +75,7 @@ mod tests {
     #[test]
     fn defaults_and_spoilt_types_are_quiet() {
         quiet(&spec("templateDefaults: {container: {image: a}, script: {image: a}}"));
-        quiet(&workflow("contianer: {image: a}"));
-        quiet(&workflow("image: a"));
+        spoilt(&workflow("contianer: {image: a}"));
+        spoilt(&workflow("image: a"));
     }
 }

@@ -2,6 +2,8 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::model::finding::Finding;
+use crate::rules::lint::release::Releases;
 use crate::rules::lint::settings::Settings;
 use crate::rules::lint::testing::{brief, lint_with};
 
@@ -59,14 +61,37 @@ pub fn fires(rule: &super::ArgoRule, yaml: &str, expected: &[&str]) {
     assert_eq!(ours(&[yaml]), expected, "in\n{yaml}");
 }
 
+/// Also fails on a field error, behind which a misspelt fixture would check nothing.
 #[track_caller]
 pub fn quiet(yaml: &str) {
-    assert_eq!(ours(&[yaml]), [""; 0], "in\n{yaml}");
+    assert_eq!(only_field_errors(yaml), [""; 0], "in\n{yaml}");
+}
+
+/// For a fixture with one deliberate field error, from which nothing else may follow.
+#[track_caller]
+pub fn spoilt(yaml: &str) {
+    assert_eq!(only_field_errors(yaml).len(), 1, "in\n{yaml}");
+}
+
+#[track_caller]
+fn only_field_errors(yaml: &str) -> Vec<String> {
+    let findings = lint_with(&Settings::default(), &[yaml]);
+    assert_eq!(of_this_module(&findings), [""; 0], "in\n{yaml}");
+    findings.iter().filter(|finding| finding.rule == "argo-unknown-field").map(brief).collect()
 }
 
 /// What the rules of this module find in some files.
 pub fn ours(files: &[&str]) -> Vec<String> {
-    let findings = lint_with(&Settings::default(), files);
+    of_this_module(&lint_with(&Settings::default(), files))
+}
+
+/// The same, where the config names a release of Argo.
+pub fn ours_in(release: &str, yaml: &str) -> Vec<String> {
+    let releases = Releases { argo: Some(release.parse().unwrap()), ..Releases::default() };
+    of_this_module(&lint_with(&Settings { releases, ..Settings::default() }, &[yaml]))
+}
+
+fn of_this_module(findings: &[Finding]) -> Vec<String> {
     assert!(findings.iter().all(|finding| finding.rule != "yaml-syntax"), "{findings:#?}");
     let ours = findings.iter().filter(|finding| super::pages().any(|page| page.id == finding.rule));
     ours.map(|finding| format!("{} {}", finding.rule, brief(finding))).collect()

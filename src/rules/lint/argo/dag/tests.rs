@@ -84,6 +84,6 @@ fn only_hooks_read_their_own_task() {
 fn nothing_is_concluded_after_a_faulty_dependency() {
     let reader = format!("dependencies: [b], {READS_A}");
     fires(&RULE, &three("", "dependencies: [aa]", &reader), &["error aa"]);
-    quiet(&three("", "dependencies: a", &reader));
-    quiet(&three("", "dependsOn: [a]", &reader));
+    spoilt(&three("", "dependencies: a", &reader));
+    spoilt(&three("", "dependsOn: [a]", &reader));
 }

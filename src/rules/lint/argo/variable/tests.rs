@@ -27,7 +27,7 @@ fn inputs_are_declared() {
         refused(&script("", &format!("{{{{{variable}}}}}")), variable);
     }
     refused(&after("template: work", "pod.name"), "pod.name");
-    quiet(&script("input: {parameters: [{name: p}]}", "{{inputs.parameters.p}}"));
+    spoilt(&script("input: {parameters: [{name: p}]}", "{{inputs.parameters.p}}"));
 }
 
 #[test]
@@ -100,9 +100,10 @@ fn a_dags_outputs_read_any_task_but_not_its_status() {
 #[test]
 fn items_have_the_keys_of_any_of_them() {
     let looping = |with: &str| dag(&format!("{{name: a, template: work, when: '{{{{item.b}}}}', {with}}}"));
-    for with in ["withItems: [{a: 1}, {b: 2}]", "withParam: x", "withitems: [a]"] {
+    for with in ["withItems: [{a: 1}, {b: 2}]", "withParam: x"] {
         quiet(&looping(with));
     }
+    spoilt(&looping("withitems: [a]"));
     for with in ["withItems: [{a: 1}]", "withItems: [1]", "withSequence: {count: 1}", ""] {
         refused(&looping(with), "item.b");
     }
