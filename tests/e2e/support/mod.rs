@@ -9,7 +9,6 @@ mod process;
 mod proxy;
 mod self_test;
 
-use std::io::Write;
 use std::time::{Duration, Instant};
 
 pub use binary::{Run, command, run, run_with_stdin};
@@ -18,12 +17,6 @@ pub use control_plane::{ControlPlane, asset};
 pub use crds::Crds;
 pub use process::{Process, free_port, scratch_dir};
 pub use proxy::{Proxy, Reply, Request, Response};
-
-/// Says that the calling test did not run. libtest captures `eprintln!`, but not the handle itself.
-pub fn skipped(why: &str) {
-    let line = format!("\nSKIPPED {}: {why}\n", std::thread::current().name().unwrap_or("a test"));
-    std::io::stderr().write_all(line.as_bytes()).unwrap();
-}
 
 /// Polls until `holds`, and fails the test if that takes longer than even a loaded machine needs.
 #[track_caller]

@@ -1,4 +1,4 @@
-//! `lint` beside the real `argo lint --offline`, on upstream's examples with one planted mistake each.
+//! `lint` beside the real `argo lint --offline`, on valid workflows with one planted mistake each.
 //! docs/argo-lint.md says how to run it.
 
 mod mistakes;
@@ -12,7 +12,6 @@ use std::process::Command;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::support::skipped;
 use mistakes::{CHECKED_BY_ARGO, FAILING_LATER, Mistake};
 
 const KINDS: [&str; 4] = ["Workflow", "WorkflowTemplate", "ClusterWorkflowTemplate", "CronWorkflow"];
@@ -121,26 +120,43 @@ fn try_mistake(bench: &Bench, examples: &[Example], (name, path, edit): Mistake,
 }
 
 #[test]
-fn we_reject_what_argo_lint_rejects() {
-    let (Some(folder), Some(argo)) = (env::var_os("JOBDOCTOR_ARGO_EXAMPLES"), env::var_os("JOBDOCTOR_ARGO")) else {
-        return skipped("set JOBDOCTOR_ARGO_EXAMPLES and JOBDOCTOR_ARGO to compare with `argo lint`");
-    };
-    let limit = env::var("JOBDOCTOR_ARGO_PER_KIND").map_or(5, |limit| limit.parse().unwrap());
-    let examples = read_examples(Path::new(&folder));
+#[ignore = "needs `argo`; see docs/argo-lint.md"]
+fn we_reject_what_argo_lint_rejects_in_our_workflows() {
+    let examples = read_examples(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/e2e/lint/differential/workflows"));
+    compare(examples.len(), examples);
+}
+
+#[test]
+#[ignore = "needs `argo` and upstream's examples; see docs/argo-lint.md"]
+fn we_reject_what_argo_lint_rejects_in_upstreams_examples() {
+    compare(100, read_examples(&path_from("JOBDOCTOR_ARGO_EXAMPLES")));
+}
+
+fn path_from(variable: &str) -> PathBuf {
+    let path = env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set; see docs/argo-lint.md"));
+    Path::new(&path).canonicalize().unwrap_or_else(|error| panic!("{variable} is {path:?}: {error}"))
+}
+
+/// `argo lint` must accept at least `least_valid` of the examples as they are.
+fn compare(least_valid: usize, examples: Vec<Example>) {
+    let limit = env::var("JOBDOCTOR_ARGO_PER_KIND").map_or(2, |limit| limit.parse().unwrap());
     let templates =
         examples.iter().map(|it| &it.object).filter(|it| it["kind"].as_str().unwrap().ends_with("Template"));
     let library = templates.map(|object| (object["metadata"]["name"].to_string(), object.clone())).collect();
-    let bench = Bench { argo: std::path::absolute(argo).unwrap(), library };
+    let bench = Bench { argo: path_from("JOBDOCTOR_ARGO"), library };
 
     let found = examples.len();
     let is_accepted = |example: &Example| {
         let verdict = bench.judge(&example.object);
         assert!(verdict.argo.is_some() || verdict.errors.is_empty(), "{:?}: {:?}", example.file, verdict.errors);
+        if let Some(reason) = &verdict.argo {
+            println!("argo rejects {}: {}", example.file.display(), reason.trim());
+        }
         verdict.argo.is_none()
     };
     let examples: Vec<_> = examples.into_par_iter().filter(is_accepted).collect();
     println!("argo accepts {} of {found} examples unchanged", examples.len());
-    assert!(examples.len() >= 100);
+    assert!(examples.len() >= least_valid);
 
     let [checked, later] = [CHECKED_BY_ARGO, FAILING_LATER].map(|mistakes| {
         let mut tally = Tally::default();
