@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_kubectl_jobdoctor_global_optspecs
-    string join \n o/output= kubeconfig= context= n/namespace= A/all-namespaces l/selector= as= as-group= request-timeout= h/help V/version
+    string join \n o/output= kubeconfig= context= n/namespace= A/all-namespaces l/selector= as= as-group= as-uid= request-timeout= cluster= user= s/server= token= username= password= certificate-authority= client-certificate= client-key= tls-server-name= insecure-skip-tls-verify= disable-compression= warnings-as-errors= v/v= cache-dir= kuberc= log-flush-frequency= vmodule= h/help V/version
 end
 
 function __fish_kubectl_jobdoctor_needs_command
@@ -37,7 +37,29 @@ complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -s n -
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -s l -l selector -d 'Select jobs by label' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l as -d 'The user to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l as-group -d 'A group to impersonate; repeatable' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l as-uid -d 'The UID to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l request-timeout -d 'Time allowed for one request with its retries; 0 means no limit' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l cluster -d 'The kubeconfig cluster to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l user -d 'The kubeconfig user to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -s s -l server -d 'The API server\'s address' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l token -d 'A bearer token for the API server' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l username -d 'The user name for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l password -d 'The password for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l certificate-authority -d 'The certificates of the authorities to trust' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l client-certificate -d 'A client certificate for TLS' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l client-key -d 'The client certificate\'s key' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l disable-compression -d 'Ask for uncompressed answers' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l warnings-as-errors -d 'Exit with 2 if the server sends a warning' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -s v -l v -d 'From 6 on, show each request with its status and duration' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l cache-dir -d 'Has no effect, since nothing is cached' -r -f -a "(__fish_complete_directories)"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l kuberc -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l log-flush-frequency -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -l vmodule -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -s A -l all-namespaces -d 'Read every namespace'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -s h -l help -d 'Print help'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_needs_command" -s V -l version -d 'Print version'
@@ -226,7 +248,29 @@ complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -s l -l selector -d 'Select jobs by label' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l as -d 'The user to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l as-group -d 'A group to impersonate; repeatable' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l as-uid -d 'The UID to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l request-timeout -d 'Time allowed for one request with its retries; 0 means no limit' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l cluster -d 'The kubeconfig cluster to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l user -d 'The kubeconfig user to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -s s -l server -d 'The API server\'s address' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l token -d 'A bearer token for the API server' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l username -d 'The user name for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l password -d 'The password for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l certificate-authority -d 'The certificates of the authorities to trust' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l client-certificate -d 'A client certificate for TLS' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l client-key -d 'The client certificate\'s key' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l disable-compression -d 'Ask for uncompressed answers' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l warnings-as-errors -d 'Exit with 2 if the server sends a warning' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -s v -l v -d 'From 6 on, show each request with its status and duration' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l cache-dir -d 'Has no effect, since nothing is cached' -r -f -a "(__fish_complete_directories)"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l kuberc -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l log-flush-frequency -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l vmodule -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l live -d 'Check the objects in the cluster instead of files'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l fix -d 'Make the safe fixes in place, and report what remains'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand lint" -l diff -d 'Print the fixes as a diff, and change nothing'
@@ -407,7 +451,29 @@ complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand insp
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -s l -l selector -d 'Select jobs by label' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l as -d 'The user to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l as-group -d 'A group to impersonate; repeatable' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l as-uid -d 'The UID to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l request-timeout -d 'Time allowed for one request with its retries; 0 means no limit' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l cluster -d 'The kubeconfig cluster to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l user -d 'The kubeconfig user to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -s s -l server -d 'The API server\'s address' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l token -d 'A bearer token for the API server' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l username -d 'The user name for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l password -d 'The password for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l certificate-authority -d 'The certificates of the authorities to trust' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l client-certificate -d 'A client certificate for TLS' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l client-key -d 'The client certificate\'s key' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l disable-compression -d 'Ask for uncompressed answers' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l warnings-as-errors -d 'Exit with 2 if the server sends a warning' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -s v -l v -d 'From 6 on, show each request with its status and duration' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l cache-dir -d 'Has no effect, since nothing is cached' -r -f -a "(__fish_complete_directories)"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l kuberc -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l log-flush-frequency -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -l vmodule -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -s A -l all-namespaces -d 'Read every namespace'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand inspect" -s h -l help -d 'Print help'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -s f -l filename -d 'Read a file, a folder or - in place of the cluster; repeatable' -r -F
@@ -592,7 +658,29 @@ complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repa
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -s l -l selector -d 'Select jobs by label' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l as -d 'The user to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l as-group -d 'A group to impersonate; repeatable' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l as-uid -d 'The UID to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l request-timeout -d 'Time allowed for one request with its retries; 0 means no limit' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l cluster -d 'The kubeconfig cluster to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l user -d 'The kubeconfig user to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -s s -l server -d 'The API server\'s address' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l token -d 'A bearer token for the API server' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l username -d 'The user name for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l password -d 'The password for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l certificate-authority -d 'The certificates of the authorities to trust' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l client-certificate -d 'A client certificate for TLS' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l client-key -d 'The client certificate\'s key' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l disable-compression -d 'Ask for uncompressed answers' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l warnings-as-errors -d 'Exit with 2 if the server sends a warning' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -s v -l v -d 'From 6 on, show each request with its status and duration' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l cache-dir -d 'Has no effect, since nothing is cached' -r -f -a "(__fish_complete_directories)"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l kuberc -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l log-flush-frequency -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l vmodule -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l even-if-running -d 'Finish a named, evicted MPIJob even though its launcher still runs'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l include-kept -d 'For reap: also the live pods of finished jobs whose cleanPodPolicy is unset'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand repair" -l include-unowned -d 'For reap: also pods with a job\'s labels and no owner'
@@ -781,7 +869,29 @@ complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -s l -l selector -d 'Select jobs by label' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l as -d 'The user to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l as-group -d 'A group to impersonate; repeatable' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l as-uid -d 'The UID to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l request-timeout -d 'Time allowed for one request with its retries; 0 means no limit' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l cluster -d 'The kubeconfig cluster to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l user -d 'The kubeconfig user to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -s s -l server -d 'The API server\'s address' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l token -d 'A bearer token for the API server' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l username -d 'The user name for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l password -d 'The password for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l certificate-authority -d 'The certificates of the authorities to trust' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l client-certificate -d 'A client certificate for TLS' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l client-key -d 'The client certificate\'s key' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l disable-compression -d 'Ask for uncompressed answers' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l warnings-as-errors -d 'Exit with 2 if the server sends a warning' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -s v -l v -d 'From 6 on, show each request with its status and duration' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l cache-dir -d 'Has no effect, since nothing is cached' -r -f -a "(__fish_complete_directories)"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l kuberc -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l log-flush-frequency -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l vmodule -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l even-if-running -d 'Finish a named, evicted MPIJob even though its launcher still runs'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l include-kept -d 'For reap: also the live pods of finished jobs whose cleanPodPolicy is unset'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand reap" -l include-unowned -d 'For reap: also pods with a job\'s labels and no owner'
@@ -806,7 +916,29 @@ complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -s l -l selector -d 'Select jobs by label' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l as -d 'The user to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l as-group -d 'A group to impersonate; repeatable' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l as-uid -d 'The UID to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l request-timeout -d 'Time allowed for one request with its retries; 0 means no limit' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l cluster -d 'The kubeconfig cluster to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l user -d 'The kubeconfig user to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -s s -l server -d 'The API server\'s address' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l token -d 'A bearer token for the API server' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l username -d 'The user name for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l password -d 'The password for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l certificate-authority -d 'The certificates of the authorities to trust' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l client-certificate -d 'A client certificate for TLS' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l client-key -d 'The client certificate\'s key' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l disable-compression -d 'Ask for uncompressed answers' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l warnings-as-errors -d 'Exit with 2 if the server sends a warning' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -s v -l v -d 'From 6 on, show each request with its status and duration' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l cache-dir -d 'Has no effect, since nothing is cached' -r -f -a "(__fish_complete_directories)"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l kuberc -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l log-flush-frequency -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l vmodule -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -l force -d 'Also undo what is not neutral: clearing an MPIJob\'s completionTime restarts its workers'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -s y -l yes -d 'Apply without asking'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand undo" -s A -l all-namespaces -d 'Read every namespace'
@@ -825,7 +957,29 @@ complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand hist
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -s l -l selector -d 'Select jobs by label' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l as -d 'The user to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l as-group -d 'A group to impersonate; repeatable' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l as-uid -d 'The UID to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l request-timeout -d 'Time allowed for one request with its retries; 0 means no limit' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l cluster -d 'The kubeconfig cluster to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l user -d 'The kubeconfig user to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -s s -l server -d 'The API server\'s address' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l token -d 'A bearer token for the API server' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l username -d 'The user name for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l password -d 'The password for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l certificate-authority -d 'The certificates of the authorities to trust' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l client-certificate -d 'A client certificate for TLS' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l client-key -d 'The client certificate\'s key' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l disable-compression -d 'Ask for uncompressed answers' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l warnings-as-errors -d 'Exit with 2 if the server sends a warning' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -s v -l v -d 'From 6 on, show each request with its status and duration' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l cache-dir -d 'Has no effect, since nothing is cached' -r -f -a "(__fish_complete_directories)"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l kuberc -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l log-flush-frequency -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -l vmodule -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -s A -l all-namespaces -d 'Read every namespace'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand history" -s h -l help -d 'Print help'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -s f -l filename -d 'Redact a dump in a file, a folder or - in place of reading the cluster; repeatable' -r -F
@@ -843,7 +997,29 @@ complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snap
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -s l -l selector -d 'Select jobs by label' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l as -d 'The user to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l as-group -d 'A group to impersonate; repeatable' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l as-uid -d 'The UID to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l request-timeout -d 'Time allowed for one request with its retries; 0 means no limit' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l cluster -d 'The kubeconfig cluster to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l user -d 'The kubeconfig user to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -s s -l server -d 'The API server\'s address' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l token -d 'A bearer token for the API server' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l username -d 'The user name for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l password -d 'The password for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l certificate-authority -d 'The certificates of the authorities to trust' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l client-certificate -d 'A client certificate for TLS' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l client-key -d 'The client certificate\'s key' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l disable-compression -d 'Ask for uncompressed answers' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l warnings-as-errors -d 'Exit with 2 if the server sends a warning' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -s v -l v -d 'From 6 on, show each request with its status and duration' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l cache-dir -d 'Has no effect, since nothing is cached' -r -f -a "(__fish_complete_directories)"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l kuberc -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l log-flush-frequency -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l vmodule -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -l drop-messages -d 'Keep of each message only the fixed phrase that a rule looks for, such as "exceeded quota"'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -s A -l all-namespaces -d 'Read every namespace'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand snapshot" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -860,7 +1036,29 @@ complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand expl
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -s l -l selector -d 'Select jobs by label' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l as -d 'The user to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l as-group -d 'A group to impersonate; repeatable' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l as-uid -d 'The UID to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l request-timeout -d 'Time allowed for one request with its retries; 0 means no limit' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l cluster -d 'The kubeconfig cluster to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l user -d 'The kubeconfig user to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -s s -l server -d 'The API server\'s address' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l token -d 'A bearer token for the API server' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l username -d 'The user name for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l password -d 'The password for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l certificate-authority -d 'The certificates of the authorities to trust' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l client-certificate -d 'A client certificate for TLS' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l client-key -d 'The client certificate\'s key' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l disable-compression -d 'Ask for uncompressed answers' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l warnings-as-errors -d 'Exit with 2 if the server sends a warning' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -s v -l v -d 'From 6 on, show each request with its status and duration' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l cache-dir -d 'Has no effect, since nothing is cached' -r -f -a "(__fish_complete_directories)"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l kuberc -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l log-flush-frequency -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -l vmodule -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -s A -l all-namespaces -d 'Read every namespace'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand explain" -s h -l help -d 'Print help'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l config -d 'Also reject the variables that this config file reserves' -r -F
@@ -877,7 +1075,29 @@ complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand poli
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -s l -l selector -d 'Select jobs by label' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l as -d 'The user to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l as-group -d 'A group to impersonate; repeatable' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l as-uid -d 'The UID to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l request-timeout -d 'Time allowed for one request with its retries; 0 means no limit' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l cluster -d 'The kubeconfig cluster to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l user -d 'The kubeconfig user to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -s s -l server -d 'The API server\'s address' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l token -d 'A bearer token for the API server' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l username -d 'The user name for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l password -d 'The password for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l certificate-authority -d 'The certificates of the authorities to trust' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l client-certificate -d 'A client certificate for TLS' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l client-key -d 'The client certificate\'s key' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l disable-compression -d 'Ask for uncompressed answers' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l warnings-as-errors -d 'Exit with 2 if the server sends a warning' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -s v -l v -d 'From 6 on, show each request with its status and duration' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l cache-dir -d 'Has no effect, since nothing is cached' -r -f -a "(__fish_complete_directories)"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l kuberc -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l log-flush-frequency -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l vmodule -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -l warn -d 'Warn the client and admit the job'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -s A -l all-namespaces -d 'Read every namespace'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand policy" -s h -l help -d 'Print help'
@@ -894,7 +1114,29 @@ complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand comp
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -s l -l selector -d 'Select jobs by label' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l as -d 'The user to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l as-group -d 'A group to impersonate; repeatable' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l as-uid -d 'The UID to impersonate' -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l request-timeout -d 'Time allowed for one request with its retries; 0 means no limit' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l cluster -d 'The kubeconfig cluster to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l user -d 'The kubeconfig user to use' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -s s -l server -d 'The API server\'s address' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l token -d 'A bearer token for the API server' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l username -d 'The user name for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l password -d 'The password for basic authentication' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l certificate-authority -d 'The certificates of the authorities to trust' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l client-certificate -d 'A client certificate for TLS' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l client-key -d 'The client certificate\'s key' -r -F
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l disable-compression -d 'Ask for uncompressed answers' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l warnings-as-errors -d 'Exit with 2 if the server sends a warning' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -s v -l v -d 'From 6 on, show each request with its status and duration' -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l cache-dir -d 'Has no effect, since nothing is cached' -r -f -a "(__fish_complete_directories)"
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l kuberc -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l log-flush-frequency -r
+complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -l vmodule -r
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -s A -l all-namespaces -d 'Read every namespace'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-jobdoctor -n "__fish_kubectl_jobdoctor_using_subcommand help; and not __fish_seen_subcommand_from lint inspect repair reap undo history snapshot explain policy completions help" -f -a "lint" -d 'Find mistakes in manifests before they are applied'

@@ -43,6 +43,9 @@ pub async fn read(words: &[String], files: &[PathBuf], args: &ClusterArgs, depth
         if let Some(selector) = &input.selection.labels {
             sources.check_selector(selector)?;
         }
+        for file in &sources.templates {
+            report::tell(&format!("Passed over {} as a template; render it first.\n", printable(file)));
+        }
         for file in sources.empty_lists() {
             report::tell(&format!("{} is an empty List: there is nothing to check in it.\n", printable(file)));
         }

@@ -15,6 +15,7 @@ use crate::model::keys;
 use crate::model::kind::Kind;
 use crate::model::label_selector::LabelSelector;
 use crate::model::meta::Origin;
+use crate::model::near_miss;
 use crate::model::snapshot::{Provenance, Snapshot};
 use crate::model::text::some_of;
 use crate::model::view::{Bare, decode};
@@ -34,6 +35,8 @@ pub struct Loaded {
 #[derive(Default)]
 pub struct Sources {
     files: Vec<(Source, Content)>,
+    /// The names of the files that were passed over as templates, whole or in part.
+    pub templates: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +44,7 @@ enum Content {
     Objects,
     Snapshot,
     EmptyList,
+    Template,
     Nothing,
     Faulty,
 }
@@ -62,7 +66,8 @@ pub fn load(paths: &[PathBuf]) -> Loaded {
             Err(error) => loaded.failures.push(error.to_string()),
         }
     }
-    if loaded.failures.is_empty() && loaded.sources.files.iter().all(|(_, content)| *content == Content::Nothing) {
+    let has_nothing = |(_, content): &(Source, Content)| matches!(content, Content::Nothing | Content::Template);
+    if loaded.failures.is_empty() && loaded.sources.files.iter().all(has_nothing) {
         let folders = some_of(paths.iter().map(|path| path.display().to_string()), 3);
         loaded.failures.push(format!("no .yaml, .yml or .json file in {folders} holds a Kubernetes object"));
     }
@@ -85,8 +90,10 @@ impl Loaded {
             self.doubted.extend(Kind::all().filter(|kind| source.text.contains(kind.names().kind)));
             Content::Faulty
         });
-        if content == Content::Nothing && is_named {
+        if is_named && content == Content::Nothing {
             self.failures.push(no_object_in(&source));
+        } else if is_named && content == Content::Template {
+            self.failures.push(format!("{} holds no Kubernetes object until it is rendered", source.name));
         }
         self.sources.files.push((source, content));
     }
@@ -122,13 +129,29 @@ impl Loaded {
             if let Some(section) = sections.last_mut() {
                 section.objects += 1;
             }
-            let (Some(kind), None) = (Kind::of(api_version, kind), &refusal) else { return };
-            let version = kind.known_version(api_version);
-            let from = Provenance {
+            if refusal.is_some() {
+                return;
+            }
+            let read_as = |kind: Kind, version: Option<&'static str>| Provenance {
                 kind,
                 version: version.unwrap_or(kind.names().versions[0]),
                 origin: Some(Origin { file, ordinal }),
             };
+            let Some(kind) = Kind::of(api_version, kind) else {
+                if let Some(meant) =
+                    near_miss::suggest(api_version, kind).filter(|meant| Kind::JOBS.contains(&meant.kind))
+                {
+                    let from = read_as(meant.kind, meant.kind.known_version(&meant.api_version));
+                    self.snapshot.add_unreadable(
+                        from,
+                        json,
+                        format!("no cluster serves its type; did you mean {meant}?"),
+                    );
+                }
+                return;
+            };
+            let version = kind.known_version(api_version);
+            let from = read_as(kind, version);
             let is_stub = sections.last().is_some_and(|section| is_merely_present(&section.header, kind, json));
             let added = if version.is_none() || is_stub {
                 self.snapshot.add_presence(from, json)
@@ -160,6 +183,10 @@ impl Loaded {
         }
         Ok(match whole? {
             _ if is_snapshot => Content::Snapshot,
+            Frame { is_template: true, .. } => {
+                self.sources.templates.push(source.name.clone());
+                if has_object { Content::Objects } else { Content::Template }
+            }
             _ if has_object => Content::Objects,
             Frame { has_list: true, .. } => Content::EmptyList,
             Frame { has_list: false, .. } => Content::Nothing,

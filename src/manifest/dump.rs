@@ -22,6 +22,8 @@ pub struct Object<'a> {
 #[derive(Debug, Default)]
 pub struct Frame {
     pub has_list: bool,
+    /// Some or all of it was passed over, since it is not YAML until it is rendered.
+    pub is_template: bool,
     /// kubectl and `snapshot` write a list's `kind` after its items. YAML that is cut before that is still valid.
     pub has_unfinished_list: bool,
 }
@@ -31,7 +33,7 @@ pub struct Frame {
 pub fn for_each_object(source: &Source, receive: &mut dyn FnMut(Object)) -> Result<Frame, Error> {
     let mut frame = Frame::default();
     if template::is_in_helm_chart(source) {
-        return Ok(frame);
+        return Ok(Frame { is_template: true, ..frame });
     }
     // A list's kind may follow its items, and those that have none of their own must wait for it.
     let mut waiting: Vec<(usize, String)> = Vec::new();
@@ -53,9 +55,11 @@ pub fn for_each_object(source: &Source, receive: &mut dyn FnMut(Object)) -> Resu
             }
         }
     });
-    walked
-        .or_else(|fault| if template::explains(&source.text, &fault) { Ok(()) } else { Err(source.error(&fault)) })?;
-    Ok(frame)
+    match walked {
+        Ok(()) => Ok(frame),
+        Err(fault) if template::explains(&source.text, &fault) => Ok(Frame { is_template: true, ..frame }),
+        Err(fault) => Err(source.error(&fault)),
+    }
 }
 
 fn typed(json: &str, api_version: &str, kind: &str) -> String {

@@ -126,7 +126,7 @@ impl Snapshot {
         }
     }
 
-    fn add_unreadable(&mut self, from: Provenance, json: &str, cause: String) -> Option<Key> {
+    pub fn add_unreadable(&mut self, from: Provenance, json: &str, cause: String) -> Option<Key> {
         let raw: Value = serde_json::from_str(json).unwrap_or_default();
         let text = |field: &str| raw["metadata"][field].as_str().unwrap_or_default().to_owned();
         let (api_version, kind) = (from.kind.api_version(from.version), from.kind.to_string());

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::dump::{dump, says};
+use super::dump::{Dump, dump, says};
 use crate::objects::argo::Flow;
 use crate::objects::kubeflow::*;
 use crate::objects::{Json, condition, container, long_ago, minutes_ago, warning};
@@ -137,4 +137,21 @@ fn a_crash_that_ends_a_long_run_is_no_loop_yet() {
     };
     after_running(500).is_quiet();
     assert_eq!(after_running(1).gives(&["warning pod-crash-loop"])["since"], minutes_ago(46));
+}
+
+#[test]
+fn a_mistyped_job_is_a_finding_and_another_projects_kind_is_not() {
+    let (flow, task) = Flow::running("typo");
+    let mistyped =
+        dump([flow.with(json!({"kind": "Wrkflow"})), flow.pod(&task, "Running"), Flow::finished("other").0.json()]);
+    says(&mistyped.gives(&["error object-unreadable"])["message"], &["did you mean", "kind: Workflow"]);
+    mistyped.plans_nothing();
+    dump([flow.with(json!({"kind": "Rollout"}))]).is_quiet();
+}
+
+#[test]
+fn a_template_is_named_and_is_not_taken_for_a_clean_dump() {
+    let run =
+        Dump("kind: Workflow\n{{- if .Values.on }}\nspec: {}\n{{- end }}\n".to_owned()).run(&["inspect"]).exits(2);
+    assert!(run.stderr.contains("as a template"), "{run}");
 }

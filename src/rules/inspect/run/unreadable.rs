@@ -11,8 +11,9 @@ pub const PAGE: Rule = Rule {
     summary: "An object has a field that cannot be read",
     doc: "
 A field that rules read has the wrong type, or a workflow's `compressedNodes` is corrupt or expands past the limit.
-The object's own controller cannot read it either. The object is not judged and nothing is written to it, but it
-still counts as present: its pods are not orphans. All other objects are checked as usual.
+In a file, a job's `apiVersion` or `kind` may also be mistyped. The object's own controller cannot read it either.
+The object is not judged and nothing is written to it, but it still counts as present: its pods are not orphans. All
+other objects are checked as usual.
 
 Unknown fields, unknown phases and `null` are fine.
 
