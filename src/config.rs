@@ -8,12 +8,12 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::finding::Severity;
 use crate::manifest::{Fault, Source, input, limits};
-use crate::model::finding::Severity;
-use crate::model::text::closest;
 use crate::rules::lint::release::Releases;
 use crate::rules::lint::settings::Settings;
 use crate::rules::{self, RuleFilter};
+use crate::text::closest;
 
 const FILE_NAME: &str = ".jobdoctor.toml";
 const VERSION: i64 = 1;

@@ -1,4 +1,4 @@
-//! `completions/`, `man/` and `docs/rules/` come from the definitions in the code.
+//! `completions/`, `man/`, `docs/rules/`, `docs/kinds.md` and the roles in `deploy/` come from the code.
 //! `JOBDOCTOR_REGENERATE=1 cargo test generated` writes them again.
 
 use std::collections::BTreeMap;
@@ -11,6 +11,8 @@ use clap_mangen::Man;
 
 use crate::cli::Cli;
 use crate::commands::completions::script;
+use crate::k8s::kind::Kind;
+use crate::k8s::table::{KindInfo, Role};
 use crate::report::pages::page;
 use crate::rules::{self, Rule};
 
@@ -53,6 +55,70 @@ fn rule_pages() -> Files {
     pages.chain([("README.md".to_owned(), index)]).collect()
 }
 
+fn kinds_table() -> String {
+    let row = |kind: Kind| {
+        let KindInfo { group, versions, parts, .. } = *kind.info();
+        let parts: Vec<String> = parts.iter().map(Kind::to_string).collect();
+        let remedies = if kind.has_remedies() { "yes" } else { "advice only" };
+        format!(
+            "| {kind} | `{}` | {group} | {} | {} | {remedies} |\n",
+            kind.typed(),
+            versions.join(", "),
+            parts.join(", ")
+        )
+    };
+    let head = "| kind | TYPE | API group | versions | runs its pods through | `repair` and `reap` |\n|---|---|---|---|---|---|\n";
+    Kind::jobs().map(row).fold(format!("\n{head}"), |table, row| table + &row)
+}
+
+/// RBAC rules, one for each API group and set of verbs.
+fn rbac_rules(verbs_of: fn(&KindInfo) -> &[&'static str]) -> String {
+    let mut resources: BTreeMap<(&str, Vec<&str>), Vec<String>> = BTreeMap::new();
+    for info in Kind::all().map(Kind::info) {
+        let mut verbs = verbs_of(info).to_vec();
+        if info.status_subresource && verbs.contains(&"patch") {
+            verbs.retain(|verb| *verb != "patch");
+            resources.entry((info.group, vec!["patch"])).or_default().push(format!("{}/status", info.plural));
+        }
+        if !verbs.is_empty() {
+            resources.entry((info.group, verbs)).or_default().push(info.plural.to_owned());
+        }
+    }
+    let rule = |((group, verbs), names): ((&str, Vec<&str>), Vec<String>)| {
+        format!(
+            "  - apiGroups: [{group:?}]\n    resources: [{}]\n    verbs: [{}]\n",
+            names.join(", "),
+            verbs.join(", ")
+        )
+    };
+    resources.into_iter().map(rule).collect()
+}
+
+fn is_regenerating() -> bool {
+    std::env::var("JOBDOCTOR_REGENERATE").is_ok_and(|value| value == "1")
+}
+
+/// Each of these files ends with what is generated, after a line that says so.
+#[test]
+fn what_follows_from_the_table_of_kinds_is_current() {
+    let endings = [
+        ("docs/kinds.md", kinds_table()),
+        ("deploy/inspect/rights.yaml", rbac_rules(|info| if info.role == Role::Template { &[] } else { &["list"] })),
+        ("deploy/remedy/rights.yaml", rbac_rules(|info| info.remedy_verbs)),
+    ];
+    for (name, ending) in endings {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
+        let present = fs::read_to_string(&path).unwrap();
+        let marker = present.find("generated from src/k8s/table.rs").unwrap();
+        let wanted = present[..=marker + present[marker..].find('\n').unwrap()].to_owned() + &ending;
+        if is_regenerating() {
+            fs::write(&path, &wanted).unwrap();
+        } else {
+            assert_eq!(present, wanted, "run `JOBDOCTOR_REGENERATE=1 cargo test generated` for {name}");
+        }
+    }
+}
+
 #[test]
 fn files_are_current() {
     let mut outdated = Vec::new();
@@ -60,7 +126,7 @@ fn files_are_current() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
         let present = fs::read_dir(&folder).into_iter().flatten().map(|entry| entry.unwrap().file_name());
         let stale: Vec<_> = present.filter(|file| !wanted.contains_key(&*file.to_string_lossy())).collect();
-        if std::env::var("JOBDOCTOR_REGENERATE").is_ok_and(|value| value == "1") {
+        if is_regenerating() {
             fs::create_dir_all(&folder).unwrap();
             stale.iter().for_each(|file| fs::remove_file(folder.join(file)).unwrap());
             wanted.iter().for_each(|(file, text)| fs::write(folder.join(file), text).unwrap());

@@ -6,17 +6,25 @@ mod cluster;
 mod commands;
 mod config;
 mod dump;
+mod examine;
+mod finding;
 #[cfg(test)]
 mod generated;
 mod journal;
+mod k8s;
+mod kinds;
+#[cfg(test)]
+mod layering;
 mod logging;
 mod manifest;
-mod model;
 mod plan;
 mod report;
 mod rules;
+mod snapshot;
+mod summary;
 #[cfg(test)]
 mod testing;
+mod text;
 
 use std::process::ExitCode;
 
@@ -44,7 +52,7 @@ fn run(cli: cli::Cli) -> anyhow::Result<Exit> {
     anyhow::ensure!(
         !warnings_are_errors || warnings == 0,
         "the server sent {} (--warnings-as-errors)",
-        model::text::count(warnings, "warning")
+        text::count(warnings, "warning")
     );
     Ok(exit)
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use serde_json::{Value, json};
 
 use crate::measure::{Cost, Programs, Trial, medians, reports};
-use crate::objects::{control_plane, fill, task_pod, unrelated_pod, workflow};
+use crate::objects::{control_plane, fill, finished_job, pod_of_finished, task_pod, unrelated_pod, workflow};
 use crate::support::{Cluster, scratch_dir};
 use crate::table::{LINEAR, Ratio, megabytes, row};
 
@@ -16,6 +16,7 @@ const PODS_EACH: usize = 20;
 const STUCK_ONE_IN: usize = 20;
 const LOST: &str = "argo-pod-missing";
 const UNRELATED_PODS: usize = 20_000;
+const FINISHED_JOBS: usize = 5_000;
 const GROWTH: &[Ratio] = &[Ratio::TimeGrowth(None), Ratio::MemoryGrowth(None)];
 
 pub struct Fleet<'a> {
@@ -84,6 +85,37 @@ impl<'a> Fleet<'a> {
             mebibytes: raw_workflows.mebibytes.max(raw_pods.mebibytes),
         };
         row("the same", ours, ("only downloading both lists, `kubectl get --raw`", download), &[Ratio::Faster(None)]);
+    }
+
+    /// It reads every namespace, so it must run before the sections that add one.
+    pub fn beside_finished_jobs(&self) {
+        let everywhere = &["inspect", "-A", "-o", "json"];
+        let [before] = medians(5, [&self.ours(&self.cluster, everywhere, &finds_all_in(WORKFLOWS))]);
+        let old = self.cluster.neighbour();
+        fill("finished Jobs, with their pods", FINISHED_JOBS, |number| {
+            old.create(pod_of_finished(&old.create(finished_job(number))));
+        });
+        let finds_all = reports(WORKFLOWS * (1 + PODS_EACH) + FINISHED_JOBS, WORKFLOWS / STUCK_ONE_IN, LOST);
+        let lists_all = |output: &str| assert_eq!(output.matches("\"completionTime\"").count(), FINISHED_JOBS);
+        let [after, listing] = medians(
+            5,
+            [
+                &self.ours(&self.cluster, everywhere, &finds_all),
+                &self.kubectl(&["get", "--raw", "/apis/batch/v1/jobs"], &lists_all),
+            ],
+        );
+        let allowed = Cost {
+            seconds: before.seconds + listing.seconds,
+            cpu_seconds: before.cpu_seconds + listing.cpu_seconds,
+            ..before
+        };
+        let work = format!("`inspect -A`, with {FINISHED_JOBS} finished Jobs and their pods as well");
+        row(
+            &work,
+            after,
+            ("without them, plus `kubectl get --raw` of the Jobs", allowed),
+            &[Ratio::TimeGrowth(Some(1.0))],
+        );
     }
 
     pub fn in_a_crowd(&self) {

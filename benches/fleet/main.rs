@@ -40,6 +40,8 @@ enum Section {
     Nodes,
     /// A namespace of 100 workflows, beside `kubectl get`
     Inspect,
+    /// The same with -A, beside 5,000 finished Jobs
+    Finished,
     /// The same among 20,000 unrelated pods
     Crowd,
     /// The same, ten times as large
@@ -65,10 +67,13 @@ fn main() {
     if wants(Section::Nodes) {
         inspect::one_large_workflow(&programs);
     }
-    if [Section::Inspect, Section::Crowd, Section::Tenfold].into_iter().any(wants) {
+    if [Section::Inspect, Section::Finished, Section::Crowd, Section::Tenfold].into_iter().any(wants) {
         let fleet = inspect::Fleet::new(&programs);
         if wants(Section::Inspect) {
             fleet.beside_kubectl();
+        }
+        if wants(Section::Finished) {
+            fleet.beside_finished_jobs();
         }
         if wants(Section::Crowd) {
             fleet.in_a_crowd();

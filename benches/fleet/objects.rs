@@ -113,6 +113,26 @@ pub fn task_pod(workflow: &Value, task: usize) -> Value {
     }))
 }
 
+pub fn finished_job(number: usize) -> Value {
+    let condition = |name| json!({"type": name, "status": "True", "lastTransitionTime": ago(3600)});
+    let conditions = ["SuccessCriteriaMet", "Complete"].map(condition);
+    json!({
+        "kind": "Job",
+        "metadata": {"name": format!("nightly-{number}")},
+        "spec": {"template": {"spec": {"restartPolicy": "Never", "containers": [container("main")]}}},
+        "status": {"startTime": ago(7200), "completionTime": ago(3600), "succeeded": 1, "conditions": conditions},
+    })
+}
+
+pub fn pod_of_finished(job: &Value) -> Value {
+    let labels = &job["spec"]["template"]["metadata"]["labels"];
+    let mut pod = running_pod(
+        json!({"name": job["metadata"]["name"], "labels": labels, "ownerReferences": [owner_reference(job)]}),
+    );
+    pod["status"] = json!({"phase": "Succeeded"});
+    pod
+}
+
 pub fn unrelated_pod(number: usize) -> Value {
     let metadata = json!({"name": format!("web-{number}"), "labels": {"app": "web"}});
     json!({"kind": "Pod", "metadata": metadata, "spec": {"containers": [container("web")]}})

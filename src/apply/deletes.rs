@@ -8,11 +8,11 @@ use futures_util::future::join_all;
 use super::recheck::{JobRun, why_not};
 use super::writer::Sent;
 use super::{Setback, Tries};
-use crate::model::kind::Kind;
-use crate::model::meta::Meta;
-use crate::model::snapshot::Snapshot;
-use crate::model::view::{Bare, decode};
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::Meta;
+use crate::k8s::view::{Bare, decode};
 use crate::plan::{Action, Outcome};
+use crate::snapshot::Snapshot;
 
 /// Batches start at one and double, so that a refusal or Ctrl-C stops the run early.
 const LARGEST_BATCH: usize = 16;

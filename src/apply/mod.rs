@@ -15,7 +15,7 @@ pub use rights::refuse_forbidden;
 pub use wait::wait;
 pub use writer::Writer;
 
-use crate::model::remedy::Verb;
+use crate::finding::remedy::Verb;
 use crate::plan::{Action, Outcome, by_job};
 
 const JOBS_AT_ONCE: usize = 4;

@@ -5,7 +5,8 @@ use anyhow::{Context, Result};
 use super::recheck::{JobRun, why_not};
 use super::writer::Sent;
 use super::{Setback, Tries};
-use crate::model::document::Document;
+use crate::finding::document::Document;
+use crate::kinds;
 use crate::plan::{Action, Outcome};
 
 impl JobRun<'_> {
@@ -44,21 +45,21 @@ impl JobRun<'_> {
         let object = &action.target.object;
         let kind = action.target.kind().context("its kind is not one of ours")?;
         let Some((from, json)) = self.writer.cluster.get(kind, &object.namespace, &object.name).await? else {
-            return self.moot(action, "it is gone");
+            return self.needless(action, "it is gone");
         };
         let document = Document::parse(&json)?;
         if document.uid() != action.target.uid {
             return skip(action, "it was deleted, and another has taken its name".to_owned());
         }
-        snapshot.add(from, &json);
+        kinds::add(&mut snapshot, from, &json);
 
         let replanned = self.replan(&snapshot);
         let fresh = match replanned.iter().find(|fresh| fresh.matches(action)) {
             Some(fresh) if fresh.is_planned() => fresh,
             None if document.changes(action.parts.iter().flat_map(|part| &part.edits)).is_empty() => {
-                return self.moot(action, "it has these values already");
+                return self.needless(action, "it has these values already");
             }
-            None => return self.moot(action, &why_not(None)),
+            None => return self.needless(action, &why_not(None)),
             other => return skip(action, why_not(other)),
         };
         if let Some(pod) =
@@ -103,7 +104,7 @@ impl JobRun<'_> {
     }
 
     /// A controller may answer our earlier write by making this one needless. That is the repair working.
-    fn moot(&self, action: &mut Action, why: &str) -> Result<Option<Setback>> {
+    fn needless(&self, action: &mut Action, why: &str) -> Result<Option<Setback>> {
         action.settle(Outcome::Skipped, why);
         action.excused = self.has_written;
         Ok(None)

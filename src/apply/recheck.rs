@@ -6,21 +6,24 @@ use indicatif::ProgressBar;
 use jiff::Timestamp;
 
 use super::Writer;
-use crate::cluster::{Cluster, Depth, gather};
-use crate::model::label_selector::LabelSelector;
-use crate::model::remedy::Absence;
-use crate::model::selection::{JobId, Selection};
-use crate::model::snapshot::Snapshot;
-use crate::model::view::{Bare, decode};
+use crate::cluster::{Cluster, gather};
+use crate::finding::remedy::Absence;
+use crate::k8s::label_selector::LabelSelector;
+use crate::k8s::meta::JobId;
+use crate::k8s::view::{Bare, decode};
 use crate::plan::{Action, Mode, plan};
-use crate::rules::inspect::{Terms, judge};
+use crate::rules::inspect::{JudgeOptions, judge};
+use crate::snapshot::Snapshot;
+use crate::snapshot::search::Depth;
+use crate::snapshot::selection::Selection;
+use crate::snapshot::world::World;
 
 const GETS_AT_ONCE: usize = 16;
 
 /// What the plan was made by.
 pub struct Criteria {
     pub mode: Mode,
-    pub terms: Terms,
+    pub options: JudgeOptions,
     pub labels: Option<LabelSelector>,
     /// `--now`, which only a dry run may have.
     pub fixed_now: Option<Timestamp>,
@@ -32,22 +35,22 @@ pub(super) struct JobRun<'a> {
     criteria: &'a Criteria,
     pub id: JobId,
     selection: Selection,
-    terms: Terms,
+    options: JudgeOptions,
     /// Whether this run has written for the job already.
     pub has_written: bool,
 }
 
 impl<'a> JobRun<'a> {
     pub fn new(writer: &'a Writer, criteria: &'a Criteria, id: JobId, rules: &[String]) -> Self {
-        let mut terms = criteria.terms.clone();
-        terms.filter.only = crate::rules::pages()
+        let mut options = criteria.options.clone();
+        options.filter.only = crate::rules::pages()
             .into_iter()
             .map(|rule| rule.id)
             .filter(|id| rules.iter().any(|rule| rule == id))
             .collect();
-        terms.consent.plan_confirmed = true;
+        options.consent.plan_confirmed = true;
         let selection = Selection { labels: criteria.labels.clone(), ..Selection::only(&id) };
-        Self { writer, criteria, id, selection, terms, has_written: false }
+        Self { writer, criteria, id, selection, options, has_written: false }
     }
 
     pub async fn read(&self) -> Result<Snapshot> {
@@ -64,8 +67,11 @@ impl<'a> JobRun<'a> {
 
     /// What would be planned now.
     pub fn replan(&self, snapshot: &Snapshot) -> Vec<Action> {
-        let now = self.criteria.fixed_now.or(snapshot.taken_at).unwrap_or(self.terms.now);
-        plan(&judge(snapshot, &self.selection, &Terms { now, ..self.terms.clone() }).verdicts, self.criteria.mode)
+        let now = self.criteria.fixed_now.or(snapshot.taken_at).unwrap_or(self.options.now);
+        plan(
+            &judge(&World::of(snapshot, &self.selection), &JudgeOptions { now, ..self.options.clone() }).verdicts,
+            self.criteria.mode,
+        )
     }
 
     /// Those of the objects that a direct GET finds after all.

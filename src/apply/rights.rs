@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::cluster::Cluster;
-use crate::model::kind::Kind;
-use crate::model::remedy::Verb;
+use crate::finding::remedy::Verb;
+use crate::k8s::kind::Kind;
 use crate::plan::{Action, Outcome, by_job};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]

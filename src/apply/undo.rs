@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use super::writer::Sent;
 use super::{Tries, Writer};
 use crate::cluster::{Cluster, Error};
+use crate::finding::document::{Change, Document};
+use crate::finding::remedy::Verb;
 use crate::journal::{Entry, Intent, Run};
-use crate::model::document::{Change, Document};
-use crate::model::kind::Kind;
-use crate::model::remedy::Verb;
+use crate::k8s::kind::Kind;
 use crate::plan::{Action, Outcome};
 
 /// An action for each write of the run that may have been made, with the entry that it reverts.
@@ -150,7 +150,7 @@ fn irreversible(intent: &Intent) -> Option<&'static str> {
 }
 
 fn describe(intent: &Intent) -> String {
-    let fields = crate::model::text::some_of(intent.changes.iter().map(|change| change.path.join(".")), 3);
-    let sequel = if touches(intent, "completionTime") { "; the operator will restart the job's workers" } else { "" };
-    format!("restores {fields}{sequel}")
+    let fields = crate::text::some_of(intent.changes.iter().map(|change| change.path.join(".")), 3);
+    let expected = if touches(intent, "completionTime") { "; the operator will restart the job's workers" } else { "" };
+    format!("restores {fields}{expected}")
 }

@@ -8,12 +8,13 @@ use anyhow::Result;
 use super::Writer;
 use super::recheck::read_whole;
 use crate::cluster::Cluster;
-use crate::model::document::Document;
-use crate::model::kind::Kind;
-use crate::model::remedy::Sequel;
-use crate::model::selection::{JobId, Selection};
-use crate::model::workflow::Workflow;
+use crate::finding::document::Document;
+use crate::finding::remedy::Expected;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::JobId;
+use crate::kinds::argo::Workflow;
 use crate::plan::{Action, Outcome};
+use crate::snapshot::selection::Selection;
 
 const POLL: Duration = Duration::from_millis(500);
 
@@ -52,11 +53,11 @@ pub async fn wait(writer: &Writer<'_>, actions: &[Action], limit: Duration) -> R
 
 async fn look(cluster: &Cluster, job: &JobId, patches: &[&Action]) -> Result<Sighting> {
     let arrived = |state: &str| Sighting { arrived: true, moved: true, state: state.to_owned() };
-    let sequel = patches.iter().map(|patch| patch.sequel).max().unwrap_or_default();
-    if sequel == Sequel::Nothing {
+    let expected = patches.iter().map(|patch| patch.expected).max().unwrap_or_default();
+    if expected == Expected::Nothing {
         return Ok(arrived("needs nothing more of its controller for now"));
     }
-    if sequel == Sequel::PodsGo {
+    if expected == Expected::PodsGo {
         return pods_going(cluster, job, patches).await;
     }
     let Some((_, json)) = cluster.get(job.kind, &job.namespace, &job.name).await? else {
@@ -73,12 +74,12 @@ async fn look(cluster: &Cluster, job: &JobId, patches: &[&Action]) -> Result<Sig
     } else {
         "has not moved; is its controller up?".to_owned()
     };
-    Ok(Sighting { arrived: moved && sequel == Sequel::NodesMove, moved, state })
+    Ok(Sighting { arrived: moved && expected == Expected::NodesMove, moved, state })
 }
 
 async fn pods_going(cluster: &Cluster, job: &JobId, patches: &[&Action]) -> Result<Sighting> {
     let snapshot = read_whole(cluster, &Selection::only(job)).await?;
-    let find = |uid: &str| snapshot.pods.iter().find(|pod| pod.meta.uid == uid);
+    let find = |uid: &str| snapshot.pods().find(|pod| pod.meta.uid == uid);
     let evicted = patches
         .iter()
         .flat_map(|patch| &patch.evicts)

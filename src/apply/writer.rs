@@ -11,12 +11,12 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::{Setback, skip_planned};
 use crate::cluster::{Cluster, Error};
+use crate::finding::document::{Change, Document};
+use crate::finding::remedy::{Target, Verb};
 use crate::journal::{Ending, Intent, Journal};
-use crate::model::document::{Change, Document};
-use crate::model::finding::ObjectRef;
-use crate::model::remedy::{Target, Verb};
-use crate::model::text::{clipped, printable};
+use crate::k8s::meta::ObjectRef;
 use crate::plan::{Action, Outcome};
+use crate::text::{clipped, printable};
 
 const SIGNAL_POLL: Duration = Duration::from_millis(50);
 
@@ -222,8 +222,7 @@ impl<'a> Writer<'a> {
         let (job, object) = (&action.job, &action.target.object);
         let on = match (&action.job_uid, self.cluster.served(job.kind).await) {
             (Some(uid), Ok(Some(version))) => {
-                let (api_version, kind) = (job.kind.api_version(version), job.kind.to_string());
-                let object = ObjectRef { api_version, kind, namespace: job.namespace.clone(), name: job.name.clone() };
+                let object = ObjectRef::new(job.kind, version, &job.namespace, &job.name);
                 Target { object, uid: uid.clone(), resource_version: String::new() }
             }
             _ => action.target.clone(),

@@ -7,10 +7,10 @@ use std::time::Duration;
 use clap::builder::{BoolishValueParser, OsStringValueParser, PossibleValue, TypedValueParser};
 use clap::{Arg, ArgAction, Args, ValueEnum, ValueHint};
 
-use crate::model::finding::Severity;
-use crate::model::text::printable;
+use crate::finding::Severity;
 use crate::report::Format;
 use crate::rules::{self, RuleFilter};
+use crate::text::printable;
 
 #[derive(Args)]
 pub struct GlobalArgs {

@@ -9,11 +9,15 @@ use jiff::Timestamp;
 use super::RuleArgs;
 use super::common::duration;
 use super::writes::WriteArgs;
+use crate::k8s::kind::Kind;
+
+fn jobs_help() -> String {
+    format!("The jobs, as for kubectl: {}; default all", Kind::typed_jobs())
+}
 
 #[derive(Args)]
 pub struct JobArgs {
-    /// The jobs, as for kubectl: wf, cwf, mpijob, trainjob, pytorchjob or tfjob; default all
-    #[arg(value_name = "TYPE[/NAME]")]
+    #[arg(value_name = "TYPE[/NAME]", help = jobs_help())]
     pub jobs: Vec<String>,
     /// Read a file, a folder or - in place of the cluster; repeatable
     #[arg(short, long = "filename", value_name = "PATH")]
@@ -108,8 +112,7 @@ pub struct ReapArgs {
   kubectl jobdoctor snapshot wf/nightly -n ml > snapshot.json
   kubectl jobdoctor snapshot -n ml --drop-messages -o yaml")]
 pub struct SnapshotArgs {
-    /// The jobs, as for kubectl; default all
-    #[arg(value_name = "TYPE[/NAME]")]
+    #[arg(value_name = "TYPE[/NAME]", help = jobs_help())]
     pub jobs: Vec<String>,
     /// Redact a dump in a file, a folder or - in place of reading the cluster; repeatable
     #[arg(short, long = "filename", value_name = "PATH")]

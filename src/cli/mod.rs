@@ -10,7 +10,7 @@ use clap::{Args, Parser, Subcommand};
 
 pub use common::{ClusterArgs, GlobalArgs, RuleArgs};
 
-/// Lint, inspect, repair and reap Argo Workflows and Kubeflow training jobs
+/// Lint, inspect, repair and reap Argo Workflows, Kubeflow training jobs and other batch jobs
 #[derive(Parser)]
 #[command(name = "kubectl-jobdoctor", bin_name = "kubectl jobdoctor", version, max_term_width = 110)]
 #[command(args_override_self = true)]

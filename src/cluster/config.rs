@@ -12,7 +12,7 @@ use super::credentials::Source;
 use super::kubeconfig::{Entry, Kubeconfig, typed, without_empty};
 use super::url::Url;
 use super::{proxy, tls};
-use crate::model::identity::Identity;
+use crate::k8s::identity::Identity;
 
 pub struct Options {
     pub kubeconfig: Option<PathBuf>,

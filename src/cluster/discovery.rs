@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::Cluster;
 use super::error::{Cause, Error};
-use super::transport::{Request, group_path};
-use crate::model::kind::Kind;
+use super::request::{Request, group_path};
+use crate::k8s::kind::Kind;
 
 #[derive(Deserialize)]
 struct ResourceList {
@@ -25,17 +25,42 @@ struct Typed {
     kind: String,
 }
 
+enum Lookup<'a> {
+    Served(&'static str),
+    NotInstalled,
+    Failed(&'a Error),
+    NotAsked,
+}
+
+/// `answers` has the plural names that each group version serves, by its path.
+fn look_up(kind: Kind, answers: &BTreeMap<String, Result<HashSet<String>, Error>>) -> Lookup<'_> {
+    for version in kind.info().versions {
+        match answers.get(&group_path(kind, version)) {
+            Some(Ok(names)) if names.contains(kind.info().plural) => return Lookup::Served(version),
+            Some(Ok(_)) => {}
+            Some(Err(error)) => return Lookup::Failed(error),
+            None => return Lookup::NotAsked,
+        }
+    }
+    Lookup::NotInstalled
+}
+
 impl Cluster {
     /// The version in which the kind is served, or `None` where its CRD is not installed.
     pub async fn served(&self, kind: Kind) -> Result<Option<&'static str>, Error> {
-        if matches!(kind, Kind::Pod | Kind::Job | Kind::Event | Kind::Deployment) {
-            return Ok(Some(kind.names().versions[0]));
+        if kind.info().built_in {
+            return Ok(Some(kind.info().versions[0]));
         }
         if let Some(known) = self.served.borrow().get(&kind) {
             return Ok(*known);
         }
         self.discover(&[kind]).await.pop().map_or(Ok(()), |(_, error)| Err(error))?;
         Ok(self.served.borrow().get(&kind).copied().flatten())
+    }
+
+    /// A CRD may have been installed since the last reading.
+    pub(super) fn forget_missing_kinds(&self) {
+        self.served.borrow_mut().retain(|_, version| version.is_some());
     }
 
     /// Whether the server is known to serve none of these.
@@ -48,7 +73,7 @@ impl Cluster {
         if self.is_api.get() {
             return Ok(());
         }
-        let request = self.question("/api".to_owned());
+        let request = self.question("/api")?;
         let answer = match self.send(&request).await {
             Ok(body) if serde_json::from_str(&body).is_ok_and(|Typed { kind }| kind == "APIVersions") => {
                 self.is_api.set(true);
@@ -62,16 +87,19 @@ impl Cluster {
         Err(Error { attempted: request.attempted, cause: Cause::NoApi(answer.to_owned()) })
     }
 
-    fn question(&self, path: String) -> Request {
+    fn question(&self, path: &str) -> Result<Request, Error> {
         Request::get(path, format!("ask {} which kinds it serves", self.identity.server))
     }
 
     /// Looks several kinds up at once, and returns those that it could not.
     pub(super) async fn discover(&self, kinds: &[Kind]) -> Vec<(Kind, Error)> {
-        let unknown: Vec<Kind> =
-            kinds.iter().copied().filter(|kind| !self.served.borrow().contains_key(kind)).collect();
+        let unknown: Vec<Kind> = kinds
+            .iter()
+            .copied()
+            .filter(|kind| !kind.info().built_in && !self.served.borrow().contains_key(kind))
+            .collect();
         let paths =
-            unknown.iter().flat_map(|kind| kind.names().versions.iter().map(|version| group_path(*kind, version)));
+            unknown.iter().flat_map(|kind| kind.info().versions.iter().map(|version| group_path(*kind, version)));
         let asked =
             paths.collect::<HashSet<_>>().into_iter().map(async |path| (path.clone(), self.resources(path).await));
         let answers: BTreeMap<_, _> = join_all(asked).await.into_iter().collect();
@@ -84,25 +112,21 @@ impl Cluster {
             return unknown.into_iter().map(|kind| (kind, error.clone())).collect();
         }
 
-        let groups: HashSet<&str> = unknown.iter().map(|kind| kind.names().group).collect();
+        let groups: HashSet<&str> = unknown.iter().map(|kind| kind.info().group).collect();
         let mut failures = Vec::new();
-        for kind in Kind::all().filter(|kind| groups.contains(kind.names().group)) {
-            let version =
-                kind.names().versions.iter().find_map(|version| match answers.get(&group_path(kind, version)) {
-                    Some(Ok(names)) => names.contains(kind.names().plural).then_some(Ok(Some(*version))),
-                    Some(Err(error)) => Some(Err(Some(error.clone()))),
-                    None => Some(Err(None)),
-                });
-            match version.unwrap_or(Ok(None)) {
-                Ok(version) => _ = self.served.borrow_mut().insert(kind, version),
-                Err(error) => failures.extend(error.filter(|_| unknown.contains(&kind)).map(|error| (kind, error))),
+        for kind in Kind::all().filter(|kind| groups.contains(kind.info().group)) {
+            match look_up(kind, &answers) {
+                Lookup::Served(version) => _ = self.served.borrow_mut().insert(kind, Some(version)),
+                Lookup::NotInstalled => _ = self.served.borrow_mut().insert(kind, None),
+                Lookup::Failed(error) if unknown.contains(&kind) => failures.push((kind, error.clone())),
+                Lookup::Failed(_) | Lookup::NotAsked => {}
             }
         }
         failures
     }
 
     async fn resources(&self, path: String) -> Result<HashSet<String>, Error> {
-        let request = self.question(path);
+        let request = self.question(&path)?;
         let body = match self.send(&request).await {
             Err(error) if error.code() == Some(404) => return Ok(HashSet::new()),
             answer => answer?,

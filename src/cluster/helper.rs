@@ -14,7 +14,7 @@ use super::client::Route;
 use super::credentials::{Credential, bearer};
 use super::kubeconfig::{parse, typed, without_empty};
 use super::tls::ClientCertificate;
-use crate::model::text::printable;
+use crate::text::printable;
 
 pub struct Helper {
     exec: Box<ExecConfig>,

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::model::text::printable;
+use crate::text::printable;
 
 /// The fields of a context, a cluster or a user. None is empty.
 pub type Entry = Map<String, Value>;

@@ -10,6 +10,7 @@ mod helper;
 mod kubeconfig;
 mod proxy;
 mod read;
+mod request;
 mod session;
 mod tls;
 mod transport;
@@ -26,12 +27,12 @@ use jiff::Timestamp;
 
 pub use config::Options;
 pub use error::Error;
-pub use gather::{Depth, gather};
+pub use gather::gather;
 pub use read::Query;
 pub use url::Url;
 
-use crate::model::identity::Identity;
-use crate::model::kind::Kind;
+use crate::k8s::identity::Identity;
+use crate::k8s::kind::Kind;
 
 pub struct Cluster {
     sessions: session::Sessions,

@@ -1,26 +1,25 @@
 //! Lists in pages, and single objects.
 
-use http::Method;
+use kube::core::params::{GetParams, ListParams};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::Cluster;
 use super::error::{Cause, Error};
-use super::transport::{Address, Request};
-use crate::model::kind::Kind;
-use crate::model::snapshot::Provenance;
+use super::request::{Address, Request};
+use crate::k8s::kind::Kind;
+use crate::snapshot::Provenance;
 
 /// A page's size follows the size of its objects, which run from 1 KiB to over 1 MiB.
 const PAGE_BYTES: usize = 2 << 20;
 const MOST_IN_A_PAGE: usize = 500;
 const LEAST_IN_A_PAGE: usize = 10;
 const MOST_RESTARTS: usize = 2;
-const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
 #[derive(Clone, Default)]
 pub struct Query {
     pub labels: Option<String>,
-    pub fields: Vec<(&'static str, String)>,
+    pub fields: String,
     pub metadata_only: bool,
 }
 
@@ -34,7 +33,8 @@ impl Query {
     }
 
     pub fn field(mut self, field: &'static str, value: &str) -> Self {
-        self.fields.push((field, value.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\=")));
+        let value = value.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\=");
+        self.fields += &format!("{}{field}={value}", if self.fields.is_empty() { "" } else { "," });
         self
     }
 
@@ -42,20 +42,20 @@ impl Query {
         Self { metadata_only: true, ..self }
     }
 
-    fn request(&self, address: Address, limit: usize, token: &str) -> Request {
-        let mut request = Request::to(Method::GET, "list", address);
-        let fields: Vec<String> = self.fields.iter().map(|(field, value)| format!("{field}={value}")).collect();
-        let parameters = [
-            ("limit", limit.to_string()),
-            ("labelSelector", self.labels.clone().unwrap_or_default()),
-            ("fieldSelector", fields.join(",")),
-            ("continue", token.to_owned()),
-        ];
-        request.query.extend(parameters.into_iter().filter(|(_, value)| !value.is_empty()));
-        if self.metadata_only {
-            request.accept = METADATA_ONLY;
-        }
-        request
+    fn request(&self, address: Address, limit: usize, token: &str) -> Result<Request, Error> {
+        let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        let options = ListParams {
+            label_selector: self.labels.as_deref().and_then(given),
+            field_selector: given(&self.fields),
+            limit: limit.try_into().ok(),
+            continue_token: given(token),
+            ..ListParams::default()
+        };
+        Request::to(
+            "list",
+            address,
+            |all| if self.metadata_only { all.list_metadata(&options) } else { all.list(&options) },
+        )
     }
 }
 
@@ -86,16 +86,16 @@ impl Cluster {
     ) -> Result<(), Error> {
         let Some(version) = self.served(kind).await? else { return Ok(()) };
         let first_limit = if kind == Kind::Workflow && !query.metadata_only { LEAST_IN_A_PAGE } else { MOST_IN_A_PAGE };
-        let address = Address { kind, version, namespace, name: None, status: false };
+        let address = Address { kind, version, namespace, name: None };
         let (mut limit, mut token, mut restarts) = (first_limit, String::new(), 0);
-        let mut request = query.request(address, limit, &token);
+        let mut request = query.request(address, limit, &token)?;
         let mut answer = self.send(&request).await;
         loop {
             let body = match answer {
                 // The token that comes with a 410 would give a list with holes in it.
                 Err(error) if error.code() == Some(410) && restarts < MOST_RESTARTS => {
                     (limit, token, restarts) = (first_limit, String::new(), restarts + 1);
-                    request = query.request(address, limit, &token);
+                    request = query.request(address, limit, &token)?;
                     answer = self.send(&request).await;
                     continue;
                 }
@@ -122,7 +122,7 @@ impl Cluster {
             // At most fourfold, since small objects may be followed by large ones.
             limit =
                 (PAGE_BYTES * items.len().max(1) / body.len()).min(limit * 4).clamp(LEAST_IN_A_PAGE, MOST_IN_A_PAGE);
-            request = query.request(address, limit, &token);
+            request = query.request(address, limit, &token)?;
             // The server prepares the next page while this one is decoded.
             (answer, ()) = futures_util::join!(self.send(&request), handing_over);
         }
@@ -131,8 +131,8 @@ impl Cluster {
     /// `None` only where the API server says that there is no such object.
     pub async fn get(&self, kind: Kind, namespace: &str, name: &str) -> Result<Option<(Provenance, String)>, Error> {
         let Some(version) = self.served(kind).await? else { return Ok(None) };
-        let address = Address { kind, version, namespace: Some(namespace), name: Some(name), status: false };
-        match self.send(&Request::to(Method::GET, "get", address)).await {
+        let address = Address { kind, version, namespace: Some(namespace), name: Some(name) };
+        match self.send(&Request::to("get", address, |all| all.get(name, &GetParams::default()))?).await {
             Err(error) if error.is_not_found() => self.confirm_api().await.map(|()| None),
             answer => Ok(Some((Provenance { kind, version, origin: None }, answer?))),
         }

@@ -3,17 +3,16 @@
 use std::time::{Duration, Instant};
 
 use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, DATE, LOCATION, RETRY_AFTER, USER_AGENT, WARNING};
-use http::{HeaderName, Method, Response, StatusCode};
+use http::{HeaderName, HeaderValue, Method, Response, StatusCode};
 use http_body_util::BodyExt;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 
 use super::error::{Cause, Error};
+use super::request::Request;
 use super::session::Session;
 use super::url::Url;
 use super::{Cluster, tls, warnings};
-use crate::model::kind::Kind;
-use crate::model::text::{clipped, printable};
+use crate::text::{clipped, printable};
 
 const MOST_TRIES: u32 = 5;
 /// Where the server itself says when to come back, kubectl does so ten times.
@@ -21,54 +20,6 @@ const MOST_INVITED_TRIES: u32 = 11;
 const MOST_REDIRECTS: usize = 10;
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
-const IN_A_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
-pub const JSON: &str = "application/json";
-
-pub(super) struct Request {
-    pub method: Method,
-    pub path: String,
-    pub query: Vec<(&'static str, String)>,
-    pub accept: &'static str,
-    pub body: Option<(&'static str, String)>,
-    /// For errors: "list pods in namespace ml".
-    pub attempted: String,
-}
-
-/// A collection, or one object in it.
-#[derive(Clone, Copy)]
-pub(super) struct Address<'a> {
-    pub kind: Kind,
-    pub version: &'a str,
-    pub namespace: Option<&'a str>,
-    pub name: Option<&'a str>,
-    pub status: bool,
-}
-
-pub(super) fn group_path(kind: Kind, version: &str) -> String {
-    let root = if kind.names().group.is_empty() { "api" } else { "apis" };
-    format!("/{root}/{}", kind.api_version(version))
-}
-
-impl Request {
-    pub fn get(path: String, attempted: String) -> Self {
-        Self { method: Method::GET, path, query: Vec::new(), accept: JSON, body: None, attempted }
-    }
-
-    /// `verb` is as RBAC has it.
-    pub fn to(method: Method, verb: &str, Address { kind, version, namespace, name, status }: Address) -> Self {
-        let segment = |text| utf8_percent_encode(text, IN_A_SEGMENT);
-        let subresource = if status { "/status" } else { "" };
-        let mut path = group_path(kind, version);
-        let mut attempted = format!("{verb} {}{subresource}", kind.resource());
-        let namespace = namespace.filter(|_| kind.is_namespaced());
-        path.extend(namespace.map(|namespace| format!("/namespaces/{}", segment(namespace))));
-        path += &format!("/{}", kind.names().plural);
-        path.extend(name.map(|name| format!("/{}{subresource}", segment(name))));
-        attempted.extend(name.map(|name| format!(" {name}")));
-        attempted.extend(namespace.map(|namespace| format!(" in namespace {namespace}")));
-        Self { method, ..Self::get(path, attempted) }
-    }
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -114,7 +65,7 @@ impl Cluster {
                     Ok(body) => return Ok(body),
                     Err(failure) => failure,
                 };
-                let is_read = request.method == Method::GET;
+                let is_read = request.http.method() == Method::GET;
                 let passing = match &cause {
                     Cause::Refused { code, .. } => {
                         *code == StatusCode::TOO_MANY_REQUESTS || (is_read && code.is_server_error())
@@ -138,8 +89,7 @@ impl Cluster {
     /// Follows redirects, but only within the server, since every request carries the credential.
     async fn send_once(&self, request: &Request, session: &Session) -> Result<String, Failure> {
         let server = &self.sessions.route.server;
-        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&request.query).finish();
-        let mut url = format!("{server}{}{}{query}", request.path, if query.is_empty() { "" } else { "?" });
+        let mut url = format!("{server}{}", request.http.uri());
         let mut redirects = 0;
         loop {
             let answer = self.exchange(request, &url, session).await?;
@@ -149,7 +99,7 @@ impl Cluster {
             }
             // After any other redirect a write would turn into a read, and seem to have been made.
             let is_followed =
-                matches!(code.as_u16(), 307 | 308) || (code.is_redirection() && request.method == Method::GET);
+                matches!(code.as_u16(), 307 | 308) || (code.is_redirection() && request.http.method() == Method::GET);
             let location = match header(&answer, LOCATION) {
                 Some(location) if is_followed => location,
                 _ => return Err(refusal(&answer, session, self.sessions.route.gets_credentials)),
@@ -164,17 +114,19 @@ impl Cluster {
     }
 
     async fn exchange(&self, request: &Request, url: &str, session: &Session) -> Result<Response<Vec<u8>>, Cause> {
-        let (content_type, body) = request.body.clone().unwrap_or((JSON, String::new()));
+        let headers = request.http.headers();
+        let json = HeaderValue::from_static("application/json");
         let mut builder = http::Request::builder()
-            .method(request.method.clone())
+            .method(request.http.method())
             .uri(url)
             .header(USER_AGENT, concat!("kubectl-jobdoctor/", env!("CARGO_PKG_VERSION")))
-            .header(ACCEPT, request.accept)
-            .header(CONTENT_TYPE, content_type);
+            .header(ACCEPT, headers.get(ACCEPT).unwrap_or(&json))
+            .header(CONTENT_TYPE, headers.get(CONTENT_TYPE).unwrap_or(&json));
         if let Some(authorization) = &session.authorization {
             builder = builder.header(AUTHORIZATION, authorization);
         }
-        let built = builder.body(body.into_bytes().into()).map_err(|error| Cause::Garbled(error.to_string()))?;
+        let built =
+            builder.body(request.http.body().clone().into()).map_err(|error| Cause::Garbled(error.to_string()))?;
         let started = Instant::now();
         let received = async {
             let (head, mut stream) = session.client.send(built).await?.into_parts();
@@ -187,7 +139,7 @@ impl Cluster {
         let answer = received.await.map_err(|error| self.broken(&error));
         tracing::debug!(
             "{} {} {} in {} milliseconds",
-            request.method,
+            request.http.method(),
             printable(&session.without_secret(url)),
             answer.as_ref().map_or("failed".to_owned(), |answer| answer.status().to_string()),
             started.elapsed().as_millis()

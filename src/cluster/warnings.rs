@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-use crate::model::text::{clipped, printable};
+use crate::text::{clipped, printable};
 
 static SHOWN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 

@@ -11,9 +11,9 @@ use crate::apply::Writer;
 use crate::cli::writes::{DryRun, WriteArgs};
 use crate::cluster::Cluster;
 use crate::journal::{self, Journal};
-use crate::model::text::{count, printable, some_of};
 use crate::plan::{Action, Caps, Outcome};
 use crate::report::{self, Format};
+use crate::text::{count, printable, some_of};
 
 /// How long requests that are under way may take after Ctrl-C. A server that is well needs far less.
 const TIME_TO_FINISH: Duration = Duration::from_secs(3);

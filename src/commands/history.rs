@@ -7,8 +7,8 @@ use super::Exit;
 use crate::cli::GlobalArgs;
 use crate::cli::writes::HistoryArgs;
 use crate::journal::{self, History};
-use crate::model::text::printable;
 use crate::report::{self, Format, data, history};
+use crate::text::printable;
 
 pub fn run(args: &HistoryArgs, global: &GlobalArgs) -> Result<Exit> {
     let folder = journal::folder(args.journal.folder.as_ref())?;

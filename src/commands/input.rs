@@ -1,54 +1,75 @@
 //! From a command line to the jobs that it selects, read from files or a cluster.
 
-use std::cell::LazyCell;
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::live;
 use crate::cli::ClusterArgs;
-use crate::cluster::{Cluster, Depth, gather};
-use crate::dump::{self, Sources};
-use crate::model::kind::Kind;
-use crate::model::label_selector::is_label_value;
-use crate::model::ownership::Ownership;
-use crate::model::selection::{JobId, Selection, parse_wanted};
-use crate::model::snapshot::Snapshot;
+use crate::cluster::Cluster;
+use crate::examine::{self, Reading, Source};
+use crate::k8s::kind::Kind;
+use crate::k8s::label_selector::is_label_value;
 use crate::report;
+use crate::snapshot::Snapshot;
+use crate::snapshot::search::Depth;
+use crate::snapshot::selection::{Selection, parse_wanted};
+use crate::text::printable;
 
 pub struct Input {
     /// `None` with `-f`.
     pub cluster: Option<Cluster>,
-    pub sources: Option<Sources>,
     pub selection: Selection,
-    pub snapshot: Snapshot,
-    /// Whether all that was asked for could be read. What could not has been reported.
-    pub whole: bool,
+    pub reading: Reading,
 }
 
+/// Also says where the input cannot be taken as the user would take it.
 pub async fn read(words: &[String], files: &[PathBuf], args: &ClusterArgs, depth: Depth) -> Result<Input> {
-    let mut selection = selection(words, files, args)?;
-    let (cluster, snapshot, sources, mut unread) = if files.is_empty() {
-        let cluster = live::connect(args).await?;
-        selection = scope(selection, args, &cluster)?;
-        let progress = live::progress(None, "{spinner} reading {msg}: {human_pos} objects so far");
-        let snapshot = gather(&cluster, &selection, depth, &progress).await?;
-        drop(progress);
-        live::note_if_none_is_installed(&cluster, &Kind::JOBS);
-        (Some(cluster), snapshot, None, Vec::new())
-    } else {
-        let loaded = dump::load(&split_words(words, files).0);
-        (None, loaded.snapshot, Some(loaded.sources), loaded.failures)
-    };
-    unread.extend(failures(&snapshot, &selection));
-    unread.iter().for_each(|failure| report::complain(failure));
-    Ok(Input { cluster, sources, selection, snapshot, whole: unread.is_empty() })
+    let selection = Selection { for_remedies: depth < Depth::Explain, ..selection(words, files, args)? };
+    if !files.is_empty() {
+        let reading = examine::read(Source::Files(&split_words(words, files).0), &selection).await?;
+        for file in reading.files.iter().flat_map(|files| &files.templates) {
+            report::tell(&format!("Passed over {} as a template; render it first.\n", printable(file)));
+        }
+        for file in reading.files.iter().flat_map(|files| files.empty_lists()) {
+            report::tell(&format!("{} is an empty List: there is nothing to check in it.\n", printable(file)));
+        }
+        return Ok(Input { cluster: None, selection, reading });
+    }
+    let cluster = live::connect(args).await?;
+    let selection = scope(selection, args, &cluster)?;
+    let progress = live::progress(None, "{spinner} reading {msg}: {human_pos} objects so far");
+    let reading = examine::read(Source::Cluster { cluster: &cluster, depth, progress: &progress }, &selection).await?;
+    drop(progress);
+    if selection.wanted.is_empty() {
+        let kinds: Vec<Kind> = Kind::jobs().filter(|kind| selection.wants_kind(*kind)).collect();
+        live::note_if_none_is_installed(&cluster, &kinds);
+        suggest_readable_kinds(&reading.snapshot, kinds);
+    }
+    Ok(Input { cluster: Some(cluster), selection, reading })
+}
+
+/// Many users have rights to one operator's jobs only, and would otherwise get exit status 2 from every run.
+fn suggest_readable_kinds(snapshot: &Snapshot, mut kinds: Vec<Kind>) {
+    let coverage = &snapshot.coverage;
+    let essential: Vec<Kind> = coverage.gaps.iter().filter(|gap| gap.essential).map(|gap| gap.kind).collect();
+    kinds.retain(|kind| !coverage.not_installed.contains(kind) && !coverage.gaps.iter().any(|gap| gap.kind == *kind));
+    if !essential.is_empty() && !essential.contains(&Kind::Pod) && !kinds.is_empty() {
+        let types = kinds.into_iter().map(Kind::typed).collect::<Vec<_>>().join(",");
+        report::tell(&format!(
+            "The exit status will be 2, since some kinds of job could not be read. \
+             To leave those out, add the others as TYPE: {types}\n"
+        ));
+    }
 }
 
 /// `-f a.yaml b.yaml wf/x` names two files and a job.
 fn split_words(words: &[String], named: &[PathBuf]) -> (Vec<PathBuf>, Vec<String>) {
-    let is_type = |word: &str| word.split(['/', ',']).next().and_then(Kind::job_from_typed).is_some();
+    // `jobs` is a likely name for a folder, and was taken for one before it was a type.
+    let is_type = |word: &str| {
+        let kind = word.split(['/', ',']).next().and_then(Kind::job_from_typed);
+        kind.is_some_and(|kind| kind.has_remedies() || !Path::new(word).exists())
+    };
     let names_follow = words.first().is_some_and(|first| is_type(first) && !first.contains('/'));
     let is_file = |word: &String| {
         let has_extension = [".yaml", ".yml", ".json"].iter().any(|extension| word.to_lowercase().ends_with(extension));
@@ -75,7 +96,7 @@ pub fn selection(words: &[String], files: &[PathBuf], args: &ClusterArgs) -> Res
         "`{}` cannot be a namespace's name",
         namespace.unwrap_or_default()
     );
-    Ok(Selection { wanted: parse_wanted(&split_words(words, files).1)?, labels, namespace })
+    Ok(Selection { wanted: parse_wanted(&split_words(words, files).1)?, labels, namespace, for_remedies: false })
 }
 
 /// In a cluster, no `-n` means the context's namespace.
@@ -89,33 +110,4 @@ pub fn scope(mut selection: Selection, args: &ClusterArgs, cluster: &Cluster) ->
         selection.namespace.get_or_insert_with(|| cluster.default_namespace.clone());
     }
     Ok(selection)
-}
-
-/// What was asked for and could not be read: failed reads of jobs or their pods, and names that were not found.
-fn failures(snapshot: &Snapshot, selection: &Selection) -> Vec<String> {
-    let gaps = snapshot.coverage.gaps.iter().filter(|gap| gap.essential);
-    let mut failures: Vec<String> = gaps.map(|gap| gap.message.clone()).collect();
-    failures.dedup();
-    // Only a run that names a job needs this, and it goes through every pod.
-    let known = LazyCell::new(|| named_jobs(snapshot));
-    let namespace = selection.namespace.as_deref().unwrap_or_default();
-    for (kind, name) in selection.wanted.iter().filter_map(|wanted| Some((wanted.kind, wanted.name.as_ref()?))) {
-        let found = known.iter().any(|job| job.kind == kind && job.name == *name && selection.fits(job));
-        if !found && !snapshot.coverage.failed(kind, namespace) {
-            failures
-                .push(format!("{} was not found", JobId { kind, namespace: namespace.to_owned(), name: name.clone() }));
-        }
-    }
-    failures
-}
-
-fn named_jobs(snapshot: &Snapshot) -> HashSet<JobId> {
-    let ownership = Ownership::of(snapshot);
-    let jobs = snapshot
-        .jobs()
-        .map(|job| job.meta())
-        .chain(snapshot.merely_present.iter().map(|stub| &stub.meta))
-        .map(JobId::of);
-    // A job that is gone can still be named, for the sake of its orphans.
-    jobs.chain(snapshot.pods.iter().filter_map(|pod| ownership.claimed_job(pod))).collect()
 }

@@ -2,26 +2,26 @@
 
 use anyhow::Result;
 
-use super::Exit;
-use super::examination::{Examination, examine};
+use super::{Exit, examination, input};
 use crate::cli::GlobalArgs;
 use crate::cli::jobs::InspectArgs;
-use crate::cluster::Depth;
-use crate::model::overview::Overview;
-use crate::report::Format;
-use crate::report::drawing;
+use crate::examine::examine;
+use crate::report::{Format, drawing};
 use crate::rules::inspect::Consent;
+use crate::snapshot::search::Depth;
+use crate::summary::Overview;
 
-pub async fn run(args: &InspectArgs, global: &GlobalArgs) -> Result<Exit> {
-    let examination = examine(&args.jobs, global, Consent::default(), Depth::Explain).await?;
-    let Examination { snapshot, selection, terms, .. } = &examination;
-    let mut report = examination.report();
-    report.overview = Some(Overview::of(snapshot, selection, &report.findings, terms.now));
-    report.suggest = terms.suggest.clone();
-    if selection.is_by_name() {
-        report.drawings =
-            drawing::draw(snapshot, selection, &report.findings, terms.now, global.output == Format::Wide);
+pub async fn run(InspectArgs { jobs: args }: &InspectArgs, global: &GlobalArgs) -> Result<Exit> {
+    let input = input::read(&args.jobs, &args.files, &global.cluster, Depth::Explain).await?;
+    let options = examination::options(args, global, Consent::default(), input.reading.snapshot.taken_at);
+    let examined = examine(&input.reading, &input.selection, &options);
+    let exit = examination::complain_of(&examined.failures);
+    let mut report = examination::report(&input, &examined);
+    report.overview = Some(Overview::of(&examined.world, &report.findings, options.now));
+    report.suggest = options.suggest;
+    if input.selection.is_by_name() {
+        report.drawings = drawing::draw(&examined.world, &report.findings, options.now, global.output == Format::Wide);
     }
     report.print(global.output)?;
-    Ok(examination.exit().max(Exit::for_findings(&report, args.jobs.rules.fail_on())))
+    Ok(exit.max(Exit::for_findings(&report, args.rules.fail_on())))
 }

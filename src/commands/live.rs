@@ -8,10 +8,10 @@ use serde_json::json;
 
 use crate::cli::ClusterArgs;
 use crate::cluster::{Cluster, Options, Url};
-use crate::model::kind::Kind;
-use crate::model::suggest::Suggest;
-use crate::model::text::printable;
+use crate::finding::suggest::Suggest;
+use crate::k8s::kind::Kind;
 use crate::report;
+use crate::text::printable;
 
 pub async fn connect(args: &ClusterArgs) -> Result<Cluster> {
     Cluster::connect(&options(args)).await
@@ -45,10 +45,13 @@ pub fn options(args: &ClusterArgs) -> Options {
 
 /// "No findings" would otherwise read as a clean bill of health, perhaps for the wrong cluster.
 pub fn note_if_none_is_installed(cluster: &Cluster, kinds: &[Kind]) {
-    if cluster.lacks_all(kinds) {
+    let (built_in, custom): (Vec<Kind>, Vec<Kind>) = kinds.iter().partition(|kind| kind.info().built_in);
+    if cluster.lacks_all(&custom) {
         let server = printable(&cluster.identity.server);
+        let left =
+            if built_in.is_empty() { "there is nothing to check" } else { "only Kubernetes' own Jobs are checked" };
         report::tell(&format!(
-            "note: none of the CRDs of Argo Workflows or Kubeflow is installed on {server}, so there is nothing to check\n"
+            "note: none of the CRDs of Argo Workflows or Kubeflow is installed on {server}, so {left}\n"
         ));
     }
 }

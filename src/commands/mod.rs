@@ -18,7 +18,7 @@ use anyhow::{Result, bail};
 
 use crate::cli::{Cli, Command};
 use crate::cluster::block_on;
-use crate::model::finding::Severity;
+use crate::finding::Severity;
 use crate::plan::Mode;
 use crate::report::{Format, Report};
 

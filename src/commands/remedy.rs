@@ -6,19 +6,20 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use super::examination::{self, examine};
-use super::{Exit, confirm, input, live};
+use super::{Exit, confirm, examination, input, live};
 use crate::apply::{self, Criteria, Writer};
 use crate::cli::GlobalArgs;
 use crate::cli::jobs::RemedyArgs;
 use crate::cli::writes::DryRun;
-use crate::cluster::{Cluster, Depth};
+use crate::cluster::Cluster;
+use crate::examine::examine;
 use crate::manifest::{self, limits};
-use crate::model::selection::Selection;
-use crate::model::text::{count, printable};
 use crate::plan::{self, Action, Caps, Mode};
 use crate::report::{self, Report};
-use crate::rules::inspect::{Consent, Terms};
+use crate::rules::inspect::{Consent, JudgeOptions};
+use crate::snapshot::search::Depth;
+use crate::snapshot::selection::Selection;
+use crate::text::{count, printable};
 
 /// A working controller notices that an object has gone within its 10 seconds, or after a change of leader.
 const TIME_TO_NOTICE: Duration = Duration::from_secs(30);
@@ -26,7 +27,7 @@ const TIME_TO_NOTICE: Duration = Duration::from_secs(30);
 /// A plan, and what it was made from.
 struct Proposal {
     cluster: Option<Cluster>,
-    terms: Terms,
+    options: JudgeOptions,
     actions: Vec<Action>,
     report: Report,
     exit: Exit,
@@ -37,21 +38,18 @@ pub async fn run(mode: Mode, args: &RemedyArgs, wait: Option<Duration>, global: 
     check_usage(args, &selection)?;
     let RemedyArgs { even_if_running, include_kept, include_unowned, .. } = *args;
     let consent = Consent { even_if_running, include_kept, include_unowned, plan_confirmed: false };
-    let Proposal { cluster, terms, mut actions, mut report, mut exit } = match &args.plan {
+    let Proposal { cluster, options, mut actions, mut report, mut exit } = match &args.plan {
         Some(file) => {
-            saved(file, mode, &selection, examination::terms(&args.jobs, global, consent, None), global).await?
+            saved(file, mode, &selection, examination::options(&args.jobs, global, consent, None), global).await?
         }
-        None => {
-            let examination = examine(&args.jobs, global, consent, Depth::Plan).await?;
-            let (actions, report, exit) =
-                (plan::plan(&examination.verdicts, mode), examination.report(), examination.exit());
-            Proposal { cluster: examination.cluster, terms: examination.terms, actions, report, exit }
-        }
+        None => propose(mode, args, consent, global).await?,
     };
-    let noticed_by = Instant::now() + terms.grace.min(TIME_TO_NOTICE);
+    let noticed_by = Instant::now() + options.grace.min(TIME_TO_NOTICE);
     let is_dry = cluster.is_none() || args.write.dry_run != DryRun::None;
     let mut writer = None;
-    if let Some(cluster) = cluster.as_ref().filter(|_| args.write.dry_run != DryRun::Client) {
+    if let Some(cluster) = &cluster
+        && args.write.dry_run != DryRun::Client
+    {
         apply::refuse_forbidden(cluster, &mut actions).await;
     }
     if !within_caps(args, &mut actions, is_dry) {
@@ -63,7 +61,7 @@ pub async fn run(mode: Mode, args: &RemedyArgs, wait: Option<Duration>, global: 
         if !is_dry && actions.iter().any(|action| action.is_planned() && action.undated) {
             leave_to_controller(writer, noticed_by).await;
         }
-        let criteria = Criteria { mode, terms, labels: selection.labels, fixed_now: args.jobs.now };
+        let criteria = Criteria { mode, options, labels: selection.labels, fixed_now: args.jobs.now };
         confirm::until_interrupted(writer, apply::apply(writer, &criteria, &mut actions)).await;
         writer.finish(&mut actions);
     }
@@ -79,6 +77,21 @@ pub async fn run(mode: Mode, args: &RemedyArgs, wait: Option<Duration>, global: 
         }
     }
     Ok(exit)
+}
+
+async fn propose(mode: Mode, args: &RemedyArgs, consent: Consent, global: &GlobalArgs) -> Result<Proposal> {
+    let input = input::read(&args.jobs.jobs, &args.jobs.files, &global.cluster, Depth::Plan).await?;
+    let options = examination::options(&args.jobs, global, consent, input.reading.snapshot.taken_at);
+    let examined = examine(&input.reading, &input.selection, &options);
+    let exit = examination::complain_of(&examined.failures);
+    if let Some(advised) = input.selection.wanted.iter().find(|wanted| !wanted.kind.has_remedies()) {
+        report::tell(&format!(
+            "A {} gets advice only, so nothing is planned for it; `inspect` gives that.\n",
+            advised.kind
+        ));
+    }
+    let (actions, report) = (plan::plan(&examined.verdicts, mode), examination::report(&input, &examined));
+    Ok(Proposal { cluster: input.cluster, options, actions, report, exit })
 }
 
 /// Each write is judged again afterwards, so one that the controller has made needless is dropped.
@@ -128,12 +141,18 @@ fn within_caps(args: &RemedyArgs, actions: &mut [Action], is_dry: bool) -> bool 
     is_dry
 }
 
-async fn saved(file: &Path, mode: Mode, selection: &Selection, terms: Terms, global: &GlobalArgs) -> Result<Proposal> {
+async fn saved(
+    file: &Path,
+    mode: Mode,
+    selection: &Selection,
+    options: JudgeOptions,
+    global: &GlobalArgs,
+) -> Result<Proposal> {
     let source = manifest::input::read(file, limits::DUMP_BYTES)?;
     let mut actions =
         plan::from_saved(&source.text, mode).with_context(|| format!("cannot use the plan {}", source.name))?;
-    actions.retain(|action| selection.fits(&action.job) && terms.filter.allows(&action.rule));
+    actions.retain(|action| selection.fits(&action.job) && options.filter.allows(&action.rule));
     let report =
         Report::new(Vec::new(), actions.len(), true, format!("{} in {}", count(actions.len(), "action"), source.name));
-    Ok(Proposal { cluster: Some(live::connect(&global.cluster).await?), terms, actions, report, exit: Exit::Clean })
+    Ok(Proposal { cluster: Some(live::connect(&global.cluster).await?), options, actions, report, exit: Exit::Clean })
 }

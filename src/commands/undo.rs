@@ -7,9 +7,9 @@ use crate::apply::{self, undo};
 use crate::cli::writes::{DryRun, UndoArgs};
 use crate::cli::{ClusterArgs, GlobalArgs};
 use crate::journal::{self, Header, History, Run};
-use crate::model::identity::Identity;
-use crate::model::text::{count, printable};
+use crate::k8s::identity::Identity;
 use crate::report::{self, Report};
+use crate::text::{count, printable};
 
 pub async fn run(args: &UndoArgs, global: &GlobalArgs) -> Result<Exit> {
     let folder = journal::folder(args.write.journal.folder.as_ref())?;

@@ -7,14 +7,15 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::model::coverage::Coverage;
-use crate::model::finding::ObjectRef;
-use crate::model::kind::Kind;
-use crate::model::snapshot::Unreadable;
+use super::version_1;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::ObjectRef;
+use crate::snapshot::Unreadable;
+use crate::snapshot::coverage::Coverage;
 
 pub const API_VERSION: &str = "jobdoctor/v1";
 pub const KIND: &str = "Snapshot";
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -31,6 +32,8 @@ pub struct Header {
     /// Items of which only the metadata was kept.
     pub merely_present: BTreeSet<ObjectRef>,
     pub unreadable: Vec<Unreadable>,
+    #[serde(skip)]
+    pub listed_in_version_1: Vec<version_1::Listing>,
 }
 
 impl Header {
@@ -42,7 +45,19 @@ impl Header {
             "the snapshot's format is version {version}, and this release reads up to {VERSION}"
         );
         pass_over_unknown_kinds(&mut header);
-        serde_json::from_value(header).context("the snapshot's header is damaged")
+        let mut listed = Value::Array(Vec::new());
+        if version == 1
+            && let Some(old) = header.pointer_mut("/coverage/listed")
+        {
+            std::mem::swap(old, &mut listed);
+        }
+        let read = || {
+            serde_json::Result::Ok(Self {
+                listed_in_version_1: serde_json::from_value(listed)?,
+                ..serde_json::from_value(header)?
+            })
+        };
+        read().context("the snapshot's header is damaged")
     }
 }
 

@@ -6,19 +6,21 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::header::{self, Header};
+use crate::finding::Location;
+use crate::k8s::key_path::KeyPath;
+use crate::k8s::keys;
+use crate::k8s::kind::Kind;
+use crate::k8s::label_selector::LabelSelector;
+use crate::k8s::meta::Origin;
+use crate::k8s::near_miss;
+use crate::k8s::view::{Bare, decode};
+use crate::kinds;
 use crate::manifest::dump::{Frame, Object, for_each_object, locate};
 use crate::manifest::{self, Source};
-use crate::model::coverage::{Basis, Listing};
-use crate::model::finding::Location;
-use crate::model::key_path::KeyPath;
-use crate::model::keys;
-use crate::model::kind::Kind;
-use crate::model::label_selector::LabelSelector;
-use crate::model::meta::Origin;
-use crate::model::near_miss;
-use crate::model::snapshot::{Provenance, Snapshot};
-use crate::model::text::some_of;
-use crate::model::view::{Bare, decode};
+use crate::snapshot::coverage::Basis;
+use crate::snapshot::search::{Search, Which};
+use crate::snapshot::{Provenance, Snapshot};
+use crate::text::some_of;
 
 #[derive(Default)]
 pub struct Loaded {
@@ -87,7 +89,7 @@ impl Loaded {
     fn add(&mut self, source: Source, is_named: bool) {
         let content = self.read(&source).unwrap_or_else(|error| {
             self.failures.push(format!("{error:#}"));
-            self.doubted.extend(Kind::all().filter(|kind| source.text.contains(kind.names().kind)));
+            self.doubted.extend(Kind::all().filter(|kind| source.text.contains(kind.info().kind)));
             Content::Faulty
         });
         if is_named && content == Content::Nothing {
@@ -102,12 +104,7 @@ impl Loaded {
         for (kind, namespace) in
             std::mem::take(&mut self.seen).into_iter().filter(|(kind, _)| !self.doubted.contains(kind))
         {
-            self.snapshot.coverage.record(Listing {
-                kind,
-                namespace: Some(namespace),
-                only: None,
-                basis: Basis::Inferred,
-            });
+            self.snapshot.coverage.record(Search::new(kind, Some(&namespace), Which::All), Basis::Inferred);
         }
         self
     }
@@ -134,15 +131,14 @@ impl Loaded {
             }
             let read_as = |kind: Kind, version: Option<&'static str>| Provenance {
                 kind,
-                version: version.unwrap_or(kind.names().versions[0]),
+                version: version.unwrap_or(kind.info().versions[0]),
                 origin: Some(Origin { file, ordinal }),
             };
             let Some(kind) = Kind::of(api_version, kind) else {
-                if let Some(meant) =
-                    near_miss::suggest(api_version, kind).filter(|meant| Kind::JOBS.contains(&meant.kind))
-                {
+                if let Some(meant) = near_miss::suggest(api_version, kind).filter(|meant| meant.kind.is_job()) {
                     let from = read_as(meant.kind, meant.kind.known_version(&meant.api_version));
-                    self.snapshot.add_unreadable(
+                    kinds::add_unreadable(
+                        &mut self.snapshot,
                         from,
                         json,
                         format!("no cluster serves its type; did you mean {meant}?"),
@@ -154,9 +150,9 @@ impl Loaded {
             let from = read_as(kind, version);
             let is_stub = sections.last().is_some_and(|section| is_merely_present(&section.header, kind, json));
             let added = if version.is_none() || is_stub {
-                self.snapshot.add_presence(from, json)
+                kinds::add_presence(&mut self.snapshot, from, json)
             } else {
-                self.snapshot.add(from, json)
+                kinds::add(&mut self.snapshot, from, json)
             };
             seen.extend(added.map(|key| (kind, key.namespace)));
         });
@@ -176,6 +172,11 @@ impl Loaded {
             // A snapshot that is cut short no longer holds all that it listed.
             if whole.is_ok() {
                 snapshot.coverage.merge(header.coverage);
+                for listing in &header.listed_in_version_1 {
+                    for search in listing.searches(snapshot, file) {
+                        snapshot.coverage.record(search, listing.basis);
+                    }
+                }
             }
             snapshot.evidence_only.extend(header.evidence_only);
             snapshot.unreadable.extend(header.unreadable);
@@ -207,7 +208,7 @@ fn is_merely_present(header: &Header, kind: Kind, json: &str) -> bool {
         header
             .merely_present
             .iter()
-            .any(|stub| (&stub.kind, &stub.namespace, &stub.name) == (&kind.to_string(), &meta.namespace, &meta.name))
+            .any(|stub| (stub.kind(), &stub.namespace, &stub.name) == (Some(kind), &meta.namespace, &meta.name))
     };
     !header.merely_present.is_empty() && decode(json).is_ok_and(is_named)
 }

@@ -1,11 +1,12 @@
 //! Jobs and their pods in files: reading any dump for `-f`, and writing a snapshot.
 
 mod credentials;
+mod cut;
 mod header;
 mod load;
 mod redact;
 mod save;
-mod select;
+mod version_1;
 
 pub use load::{Sources, load};
 pub use redact::Redaction;

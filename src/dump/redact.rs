@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::credentials;
-use crate::model::cue::essence;
-use crate::model::finding::{IGNORE_ANNOTATION, annotation_ignores};
+use crate::k8s::keys;
+use crate::k8s::meta::annotation_ignores;
+use crate::k8s::phrase::known_phrase;
 
 /// Replaces the loop item in `task(3:customer-17)` with a stand-in. The index keeps names apart.
 ///
@@ -63,10 +64,10 @@ impl Redaction {
             Value::Array(items) => items.iter_mut().for_each(|item| self.field(key, item)),
             Value::Object(fields) => fields.iter_mut().for_each(|(key, field)| self.field(key, field)),
             Value::String(text) => match key {
-                "message" if self.drop_messages => *text = essence(text).to_owned(),
+                "message" if self.drop_messages => *text = known_phrase(text).to_owned(),
                 "message" => *text = masked_message(text),
                 "holder" | "holders" => *text = without_item(text),
-                IGNORE_ANNOTATION if self.drop_messages => *text = self.ignored_rules(text),
+                keys::IGNORE if self.drop_messages => *text = self.ignored_rules(text),
                 _ => {}
             },
             _ => {}
@@ -105,7 +106,11 @@ fn masked_message(message: &str) -> String {
     let masked = credentials::masked(&without_item(message));
     // Argo quotes a `when` with the parameters' values already put in.
     let quotes_values = message.contains("when '") || message.contains("'when'");
-    if quotes_values || essence(&masked) != essence(message) { essence(message).to_owned() } else { masked }
+    if quotes_values || known_phrase(&masked) != known_phrase(message) {
+        known_phrase(message).to_owned()
+    } else {
+        masked
+    }
 }
 
 #[cfg(test)]

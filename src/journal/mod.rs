@@ -16,10 +16,10 @@ use serde::{Deserialize, Serialize};
 pub use reader::{Damaged, Entry, History, Run};
 pub use writer::Journal;
 
-use crate::model::document::Change;
-use crate::model::identity::Identity;
-use crate::model::remedy::{Target, Verb};
-use crate::model::selection::JobId;
+use crate::finding::document::Change;
+use crate::finding::remedy::{Target, Verb};
+use crate::k8s::identity::Identity;
+use crate::k8s::meta::JobId;
 
 const VERSION: u32 = 1;
 const EXTENSION: &str = "jsonl";

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{EXTENSION, Ending, Header, Intent, Record, VERSION};
-use crate::model::identity::Identity;
+use crate::k8s::identity::Identity;
 
 /// The file is made with the first intent, so a run that writes nothing leaves nothing.
 pub struct Journal {

@@ -7,8 +7,8 @@ use super::events::{self, Event};
 use super::list::{self, Entry};
 use super::tree::{Fault, Type};
 use super::{Error, Node, Source, template};
-use crate::model::finding::Location;
-use crate::model::key_path::{KeyPath, Step};
+use crate::finding::Location;
+use crate::k8s::key_path::{KeyPath, Step};
 
 pub struct Object<'a> {
     /// Names the object to [`locate`].

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
 use super::{Fault, Span};
-use crate::model::finding::{Excerpt, Location};
+use crate::finding::{Excerpt, Location};
 
 pub struct Source {
     /// As the user named it.

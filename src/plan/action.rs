@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::remedy::{Edit, Part, Sequel, Target, Verb, Write};
-use crate::model::selection::JobId;
+use crate::finding::remedy::{Edit, Expected, Part, Target, Verb, Write};
+use crate::k8s::meta::JobId;
 use crate::rules::inspect::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,7 +46,7 @@ pub struct Action {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub remains: Vec<String>,
     #[serde(skip)]
-    pub sequel: Sequel,
+    pub expected: Expected,
     /// It rests on an absence that may be seconds old.
     #[serde(skip)]
     pub undated: bool,
@@ -78,7 +78,7 @@ impl Action {
             parts: Vec::new(),
             evicts: Vec::new(),
             remains: Vec::new(),
-            sequel: Sequel::Nothing,
+            expected: Expected::Nothing,
             undated: false,
             after_patch: false,
             excused: false,
@@ -88,14 +88,14 @@ impl Action {
     }
 
     pub(super) fn of(verdict: &Verdict, write: &Write, withheld: Option<&str>, after_patch: bool) -> Option<Self> {
-        let Write { verb, target, rule, reason, parts, evicts, sequel, remains, undated, .. } = write.clone();
+        let Write { verb, target, rule, reason, parts, evicts, expected, remains, undated, .. } = write.clone();
         let rule = rule.unwrap_or(verdict.finding.rule).to_owned();
         let job_uid = verdict.judged.as_ref().map(|job| job.uid.clone());
         let mut action =
             Self { job_uid, after_patch, ..Self::new(verb, target, rule, verdict.finding.job.clone()?, reason) };
         match withheld {
             Some(why) => action.excuse(why),
-            None => action = Self { parts, evicts, sequel, remains, undated, ..action },
+            None => action = Self { parts, evicts, expected, remains, undated, ..action },
         }
         Some(action)
     }
@@ -110,10 +110,10 @@ impl Action {
         if outcome != Outcome::Applied
             && let Some(cause) = &self.unanswered
         {
-            let sequel = if *cause == self.reason { String::new() } else { format!("; then {}", self.reason) };
+            let expected = if *cause == self.reason { String::new() } else { format!("; then {}", self.reason) };
             (self.outcome, self.outcome_unknown) = (Outcome::Failed, true);
             self.reason = format!(
-                "it is unknown whether the {} of {} was made ({cause}{sequel}); \
+                "it is unknown whether the {} of {} was made ({cause}{expected}); \
                  look at the object, or run this command again, which repeats no write",
                 self.verb, self.target.object
             );

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Action, by_job};
-use crate::model::remedy::Verb;
+use crate::finding::remedy::Verb;
 
 #[derive(Clone, Copy)]
 pub struct Caps {

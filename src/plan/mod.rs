@@ -12,7 +12,7 @@ pub use action::{Action, Outcome};
 pub use caps::Caps;
 pub use saved::from_saved;
 
-use crate::model::remedy::Verb;
+use crate::finding::remedy::Verb;
 use crate::rules::inspect::Verdict;
 
 /// `repair` and `reap` are two filters on the same remedies.
@@ -57,7 +57,9 @@ fn actions_of(verdict: &Verdict, mode: Mode) -> Vec<Action> {
             (Mode::Reap, Verb::Delete) => true,
             (Mode::Reap, Verb::Patch) => deletes().any(|delete| delete.withheld.is_none() || withheld.is_some()),
         };
-        actions.extend(Action::of(verdict, write, withheld, after_patch).filter(|_| included));
+        if included {
+            actions.extend(Action::of(verdict, write, withheld, after_patch));
+        }
         if write.verb == Verb::Patch {
             (obstacle, after_patch) = (withheld, true);
         }

@@ -7,13 +7,16 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Action, Mode, plan};
-use crate::model::coverage::{Basis, Gap, Listing};
-use crate::model::document::{Change, Document, PatchBody};
-use crate::model::kind::Kind;
-use crate::model::remedy::Verb;
-use crate::model::selection::Selection;
-use crate::model::snapshot::{Provenance, Snapshot};
-use crate::rules::inspect::{Consent, Terms, judge};
+use crate::finding::document::{Change, Document, PatchBody};
+use crate::finding::remedy::Verb;
+use crate::k8s::kind::Kind;
+use crate::kinds;
+use crate::rules::inspect::{Consent, JudgeOptions, judge};
+use crate::snapshot::coverage::{Basis, Gap};
+use crate::snapshot::search::{Search, Which};
+use crate::snapshot::selection::Selection;
+use crate::snapshot::world::World;
+use crate::snapshot::{Provenance, Snapshot};
 use crate::testing::objects::argo::{Flow, nodes_of};
 use crate::testing::objects::kubeflow::*;
 use crate::testing::objects::{Json, NOW, deleted, dumped, minutes_ago};
@@ -159,30 +162,24 @@ fn read(objects: &[Value], cut_short: Option<Kind>) -> Snapshot {
     for object in objects {
         let kind = kind_of(object);
         let version = kind.known_version(object["apiVersion"].as_str().unwrap()).unwrap();
-        snapshot.add(Provenance { kind, version, origin: None }, &object.to_string());
+        kinds::add(&mut snapshot, Provenance { kind, version, origin: None }, &object.to_string());
     }
-    Kind::all()
-        .for_each(|kind| snapshot.coverage.record(Listing { kind, namespace: None, only: None, basis: Basis::Listed }));
-    snapshot.coverage.gaps.extend(cut_short.map(|kind| Gap {
-        kind,
-        namespace: None,
-        message: String::new(),
-        essential: false,
-    }));
+    Kind::all().for_each(|kind| snapshot.coverage.record(Search::new(kind, None, Which::All), Basis::Listed));
+    snapshot.coverage.gaps.extend(cut_short.map(|kind| Gap::new(kind, None, String::new())));
     assert!(snapshot.unreadable.is_empty());
     snapshot
 }
 
 fn planned(snapshot: &Snapshot, mode: Mode) -> Vec<Action> {
     let consent = Consent { include_kept: true, include_unowned: true, ..Consent::default() };
-    let terms = Terms {
+    let options = JudgeOptions {
         now: *NOW,
         grace: Duration::from_secs(300),
         filter: Default::default(),
         consent,
         suggest: Default::default(),
     };
-    plan(&judge(snapshot, &Selection::default(), &terms).verdicts, mode)
+    plan(&judge(&World::of(snapshot, &Selection::default()), &options).verdicts, mode)
         .into_iter()
         .filter(Action::is_planned)
         .collect()

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::{Action, Mode, by_job};
-use crate::model::remedy::Verb;
+use crate::finding::remedy::Verb;
 
 #[derive(Deserialize)]
 struct Saved {

@@ -1,9 +1,9 @@
 //! A plan, or what came of it, for people.
 
 use super::entry::BOLD;
-use crate::model::remedy::Verb;
-use crate::model::text::{count, printable, some_of};
+use crate::finding::remedy::Verb;
 use crate::plan::{Action, Outcome};
+use crate::text::{count, printable, some_of};
 
 const MOST_NAMES: usize = 20;
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{Format, emit};
-use crate::model::text::is_unsafe_to_show;
+use crate::text::is_unsafe_to_show;
 
 pub fn json(value: &impl Serialize) -> Result<String> {
     Ok(escape_within_strings(serde_json::to_string_pretty(value)?) + "\n")

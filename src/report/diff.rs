@@ -1,6 +1,6 @@
 //! `lint --diff`.
 
-use crate::model::text::{is_unsafe_to_show, printable};
+use crate::text::{is_unsafe_to_show, printable};
 
 /// A unified diff that `patch -p0` applies.
 pub fn render(file: &str, old: &str, new: &str) -> String {

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::Timestamp;
 
 use super::table::columns;
-use crate::model::finding::Finding;
-use crate::model::ownership::Ownership;
-use crate::model::pod::Pod;
-use crate::model::selection::{JobId, Selection};
-use crate::model::snapshot::Snapshot;
-use crate::model::text::{clipped, printable, span};
-use crate::model::workflow::{Node, Workflow};
+use crate::finding::Finding;
+use crate::k8s::meta::JobId;
+use crate::k8s::pod::Pod;
+use crate::k8s::view::downcast;
+use crate::kinds::argo::{Node, Workflow};
+use crate::snapshot::world::World;
+use crate::text::{clipped, printable, span};
 
 /// With these, a workflow of any size fits on a screen.
 const MOST_BLOCKERS: usize = 5;
@@ -19,18 +19,10 @@ const MOST_LEVELS: usize = 8;
 const MOST_SIBLINGS: usize = 3;
 const MOST_PODS: usize = 20;
 
-pub fn draw(
-    snapshot: &Snapshot,
-    selection: &Selection,
-    findings: &[Finding],
-    now: Timestamp,
-    wide: bool,
-) -> Vec<String> {
-    let ownership = Ownership::of(snapshot);
-    let selected = snapshot.jobs().map(|job| job.meta()).filter(|job| selection.includes(snapshot, job));
-    let drawings = selected.map(|job| match snapshot.workflows.named(job.kind, &job.namespace, &job.name).next() {
+pub fn draw(world: &World, findings: &[Finding], now: Timestamp, wide: bool) -> Vec<String> {
+    let drawings = world.selected.iter().map(|job| match downcast(*job) {
         Some(workflow) => tree(workflow, findings, now),
-        None => pods(ownership.pods_of(job), now, wide),
+        None => pods(world.graph.pods_of(job.meta()), now, wide),
     });
     drawings.filter(|drawing| !drawing.is_empty()).collect()
 }
@@ -42,8 +34,10 @@ fn tree(workflow: &Workflow, findings: &[Finding], now: Timestamp) -> String {
         finding.items.iter().filter_map(|item| Some((nodes.get(item.id.as_ref()?)?, finding.rule)))
     });
     let named: Vec<(&Node, &str)> = named.collect();
-    let waiting = nodes.iter().filter(|node| !node.is_fulfilled() && !node.kind.is_parent());
-    let blockers = named.iter().map(|(node, _)| *node).chain(waiting.filter(|_| named.is_empty()));
+    let mut blockers: Vec<&Node> = named.iter().map(|(node, _)| *node).collect();
+    if blockers.is_empty() {
+        blockers.extend(nodes.iter().filter(|node| !node.is_fulfilled() && !node.kind.is_parent()));
+    }
 
     let mut tree =
         Tree { now, members: HashMap::new(), on_path: HashSet::new(), rules: HashMap::new(), text: String::new() };
@@ -55,13 +49,15 @@ fn tree(workflow: &Workflow, findings: &[Finding], now: Timestamp) -> String {
         .values_mut()
         .for_each(|members| members.sort_by_key(|node| (node.started_at, node.name.len(), &node.name)));
     let mut tops: Vec<&Node> = Vec::new();
-    for blocker in blockers.take(MOST_BLOCKERS).chain(nodes.get(&workflow.meta.name)) {
+    for blocker in blockers.into_iter().take(MOST_BLOCKERS).chain(nodes.get(&workflow.meta.name)) {
         // A path that is too long, or a cycle, is cut at its top.
         let path: Vec<&Node> =
             std::iter::successors(Some(blocker), |node| nodes.parent(node)).take(MOST_LEVELS).collect();
         let fresh = path.iter().take_while(|node| tree.on_path.insert(&node.id)).count();
         let joins_earlier_path = path.get(fresh).is_some_and(|met| !path[..fresh].iter().any(|own| own.id == met.id));
-        tops.extend(path[..fresh].last().filter(|_| !joins_earlier_path));
+        if !joins_earlier_path {
+            tops.extend(path[..fresh].last());
+        }
     }
     for top in tops {
         tree.draw(top, if nodes.parent(top).is_some() { "… " } else { "" }, "");
@@ -103,9 +99,11 @@ impl<'a> Tree<'a> {
 
     fn describe(&self, node: &Node) -> String {
         let mut line = format!("{} ({}) {}", node.display_name(), node.kind, node.phase);
-        line.extend(
-            node.started_at.filter(|_| node.phase.is_open()).map(|start| format!(" for {}", span(start, self.now))),
-        );
+        if let Some(start) = node.started_at
+            && node.phase.is_open()
+        {
+            line += &format!(" for {}", span(start, self.now));
+        }
         line.extend((!node.message.is_empty()).then(|| format!(": {}", clipped(&node.message))));
         line.extend(self.rules.get(&*node.id).map(|rule| format!("  <- {rule}")));
         line
@@ -122,7 +120,7 @@ fn pods(mut pods: Vec<&Pod>, now: Timestamp, wide: bool) -> String {
     if pods.is_empty() {
         return String::new();
     }
-    let leads = |pod: &Pod| matches!(pod.role(), "launcher" | "master" | "chief");
+    let leads = |pod: &Pod| matches!(pod.role(), "launcher" | "master" | "chief" | "head");
     let fits = wide || pods.len() <= MOST_PODS;
     pods.sort_by_key(|pod| (!leads(pod), !fits && !pod.is_unwell()));
     let (shown, folded) = pods.split_at(if fits { pods.len() } else { MOST_PODS });

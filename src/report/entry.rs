@@ -3,8 +3,8 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
-use crate::model::finding::{Excerpt, Finding, Location, Severity};
-use crate::model::text::printable;
+use crate::finding::{Excerpt, Finding, Location, Severity};
+use crate::text::printable;
 
 pub const BOLD: Style = Style::new().bold();
 

@@ -2,8 +2,8 @@
 
 use super::Report;
 use super::repository::repository_path;
-use crate::model::finding::{Finding, Severity};
-use crate::model::text::printable;
+use crate::finding::{Finding, Severity};
+use crate::text::printable;
 
 pub fn render(report: &Report) -> String {
     let caveats = report.summary.caveats(usize::MAX).into_iter().map(|caveat| format!("::notice::{}\n", data(&caveat)));

@@ -1,8 +1,8 @@
 //! The journal's runs, for people.
 
 use super::table::columns;
+use crate::finding::remedy::Verb;
 use crate::journal::{Ending, History, Run};
-use crate::model::remedy::Verb;
 
 pub fn runs(history: &History) -> String {
     let rows = history.runs.iter().map(|Run { header, writes, cut_short }| {
@@ -19,7 +19,7 @@ pub fn runs(history: &History) -> String {
             applied(Verb::Patch).to_string(),
             applied(Verb::Delete).to_string(),
             unknown.to_string(),
-            crate::model::text::some_of(jobs.iter().map(ToString::to_string), 2),
+            crate::text::some_of(jobs.iter().map(ToString::to_string), 2),
         ]
     });
     columns(

@@ -20,11 +20,11 @@ use std::io::{ErrorKind, Write};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::model::finding::{Finding, Severity};
-use crate::model::overview::Overview;
-use crate::model::suggest::Suggest;
-use crate::model::text::{count, printable, some_of};
+use crate::finding::suggest::Suggest;
+use crate::finding::{Finding, Severity};
 use crate::plan::Action;
+use crate::summary::Overview;
+use crate::text::{count, printable, some_of};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -1,9 +1,9 @@
 //! The parts of `inspect`'s table around its findings: controllers, jobs and GPU totals.
 
 use super::table::columns;
-use crate::model::overview::{JobState, Overview};
-use crate::model::suggest::Suggest;
-use crate::model::text::{count, printable, span};
+use crate::finding::suggest::Suggest;
+use crate::summary::{JobState, Overview};
+use crate::text::{count, printable, span};
 
 const MOST_QUIET_ROWS: usize = 10;
 

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::model::finding::IGNORE_ANNOTATION;
-use crate::model::kind::Kind;
-use crate::model::reserved::FRAMEWORKS;
+use crate::k8s::keys;
+use crate::k8s::kind::Kind;
+use crate::kinds::reserved::FRAMEWORKS;
 use crate::rules::lint::reserved_env::RULE;
 
 const NAME: &str = "jobdoctor-reserved-env";
@@ -15,14 +15,16 @@ pub fn objects(more_variables: &[String], only_warn: bool) -> [Value; 2] {
     let of_frameworks = FRAMEWORKS.iter().flat_map(|framework| framework.variables).copied();
     // A JSON list of strings is a CEL list too.
     let reserved: Value = of_frameworks.chain(more_variables.iter().map(String::as_str)).collect();
-    let train_job = Kind::TrainJob.names();
+    let train_job = Kind::TrainJob.info();
     let is_ignored = format!(
-        r"object.metadata.?annotations[?'{IGNORE_ANNOTATION}'].orValue('').matches(r'(?i)(^|[,\s])(\*|{})([,\s]|$)')",
+        r"object.metadata.?annotations[?'{}'].orValue('').matches(r'(?i)(^|[,\s])(\*|{})([,\s]|$)')",
+        keys::IGNORE,
         RULE.id
     );
     let message = format!(
         "'spec.trainer.env sets ' + variables.reserved.join(', ') + ', which the runtime owns; \
-         remove it, or annotate the job with {IGNORE_ANNOTATION}: {}'",
+         remove it, or annotate the job with {}: {}'",
+        keys::IGNORE,
         RULE.id
     );
     let policy = json!({

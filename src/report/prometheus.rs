@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Report;
-use crate::model::overview::NamespaceTotal;
-use crate::model::text::printable;
+use crate::summary::NamespaceTotal;
+use crate::text::printable;
 
 pub fn render(report: &Report) -> String {
     let findings = report.findings.iter().map(|finding| {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Report;
 use super::repository::repository_path;
-use crate::model::finding::{Finding, Location};
+use crate::finding::{Finding, Location};
 use crate::rules;
 
 const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');

@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use comfy_table::{Table, presets};
 
 use super::{Report, Summary, actions, entry, overview};
-use crate::model::finding::{Finding, Severity};
-use crate::model::text::{count, printable, some_of};
+use crate::finding::{Finding, Severity};
+use crate::text::{count, printable, some_of};
 
 pub fn render(report: &Report, wide: bool) -> String {
     if report.is_plan {

@@ -5,8 +5,8 @@ pub mod lint;
 
 use serde::Serialize;
 
-use crate::model::finding::Severity;
-use crate::model::text::closest;
+use crate::finding::Severity;
+use crate::text::closest;
 
 /// A rule's page, and its check. `Rule` alone is the page.
 #[derive(Clone, Copy, Serialize)]

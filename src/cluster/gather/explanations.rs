@@ -2,10 +2,14 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Need, Query, Reader, concurrently};
-use crate::model::controller::Controller;
-use crate::model::kind::Kind;
-use crate::model::meta::Meta;
+use super::{Query, Reader, concurrently};
+use crate::k8s::event::Event;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::Meta;
+use crate::k8s::table::Controller;
+use crate::k8s::view::downcast;
+use crate::snapshot::Snapshot;
+use crate::snapshot::search::Need;
 
 /// For a named job, events are asked for by object, and for no more than this many.
 const MOST_OBJECTS: usize = 12;
@@ -16,17 +20,8 @@ impl Reader<'_> {
     }
 
     async fn events(&self) {
-        // Those of a pod that runs well or has succeeded explain nothing.
-        let objects: Vec<(&str, String, String)> = {
-            let seen = self.seen();
-            let jobs = seen.jobs().filter(|job| self.selection.includes(&seen, job.meta()));
-            let jobs = jobs.filter(|job| !job.stage().finished || job.meta().is_terminating()).map(|job| job.meta());
-            let batches = seen.batches.iter().filter(|batch| batch.ending().is_none()).map(|batch| &batch.meta);
-            let mut pods: Vec<_> = seen.pods.iter().filter(|pod| pod.is_unwell()).collect();
-            pods.sort_by_key(|pod| pod.is_finished());
-            let key = |meta: &Meta| (meta.kind.names().kind, meta.namespace.clone(), meta.name.clone());
-            jobs.chain(pods.into_iter().map(|pod| &pod.meta)).chain(batches).map(key).collect()
-        };
+        let key = |meta: &Meta| (meta.kind.info().kind, meta.namespace.clone(), meta.name.clone());
+        let objects: Vec<_> = self.in_need_of_explaining(&self.seen()).into_iter().map(key).collect();
         let warnings = Query::default().field("type", "Warning");
         if self.selection.is_by_name() {
             concurrently(objects.iter().take(MOST_OBJECTS), async |(kind, namespace, name)| {
@@ -37,20 +32,39 @@ impl Reader<'_> {
         } else if !objects.is_empty() {
             self.list(Kind::Event, self.namespace(), &warnings, Need::Optional).await;
             let ours: HashSet<_> = objects.iter().map(|(kind, namespace, name)| (*kind, namespace, name)).collect();
-            let events = &mut self.snapshot.borrow_mut().events;
-            events.retain(|event| {
-                ours.contains(&(&event.involved_object.kind, &event.meta.namespace, &event.involved_object.name))
+            self.snapshot.borrow_mut().objects.retain(|object| {
+                downcast(object.view()).is_none_or(|Event { meta, involved_object: about, .. }| {
+                    ours.contains(&(&about.kind, &meta.namespace, &about.name))
+                })
             });
         }
     }
 
+    /// The most telling first. The events of a pod that runs well or has succeeded explain nothing.
+    fn in_need_of_explaining<'a>(&self, seen: &'a Snapshot) -> Vec<&'a Meta> {
+        let (mut jobs, mut parts) = (Vec::new(), Vec::new());
+        for job in seen.objects.iter().filter_map(|object| object.as_job()) {
+            let (meta, is_finished) = (job.meta(), job.stage().is_finished());
+            if !meta.is_job() && !is_finished {
+                parts.push(meta);
+            } else if (!is_finished || meta.is_terminating()) && self.selection.includes(seen, meta) {
+                jobs.push(meta);
+            }
+        }
+        let mut pods: Vec<_> = seen.pods().filter(|pod| pod.is_unwell()).collect();
+        pods.sort_by_key(|pod| pod.is_finished());
+        jobs.into_iter().chain(pods.into_iter().map(|pod| &pod.meta)).chain(parts).collect()
+    }
+
     async fn controllers(&self) {
-        let needed: BTreeSet<Controller> =
-            self.seen().jobs().flat_map(|job| Controller::of(job.meta())).copied().collect();
-        let usual = needed.iter().map(|controller| controller.usual_name_and_label());
-        let queries: Vec<Query> = match self.selection.is_by_name() {
-            true => usual.flat_map(|(name, label)| [Query::named(name), Query::labelled(label)]).collect(),
-            false => usual.take(1).map(|_| Query::default()).collect(),
+        let needed: BTreeSet<&Controller> = self.seen().jobs().flat_map(|job| job.controllers()).collect();
+        if needed.is_empty() {
+            return;
+        }
+        let queries: Vec<Query> = if self.selection.is_by_name() {
+            needed.iter().flat_map(|usual| [Query::named(usual.deployment), Query::labelled(usual.selector)]).collect()
+        } else {
+            vec![Query::default()]
         };
         concurrently(&queries, async |query| {
             // Whoever may read one namespace only may have a controller of their own in it.

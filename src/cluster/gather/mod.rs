@@ -1,12 +1,11 @@
-//! Reads the selected jobs, and then only the evidence that those jobs need.
+//! Reads the selected jobs, and then only the evidence that those jobs want.
 //!
 //! The order matters. A controller creates a pod before it records it in a status, so jobs are read before pods;
-//! and an owner is created before its pod, so JobSets and Jobs are read after.
+//! and an owner is created before its pod, so a job's parts are read after.
 
+mod evidence;
 mod explanations;
-mod helpers;
 mod jobs;
-mod pods;
 mod second_look;
 
 use std::cell::{Cell, Ref, RefCell};
@@ -16,30 +15,15 @@ use futures_util::StreamExt;
 use indicatif::ProgressBar;
 
 use super::{Cluster, Error, Query};
-use crate::model::coverage::{Basis, Gap, Listing};
-use crate::model::kind::Kind;
-use crate::model::selection::Selection;
-use crate::model::snapshot::Snapshot;
+use crate::k8s::kind::Kind;
+use crate::k8s::table::Role;
+use crate::kinds;
+use crate::snapshot::Snapshot;
+use crate::snapshot::coverage::{Basis, Gap};
+use crate::snapshot::search::{Depth, Need, Search, Which};
+use crate::snapshot::selection::Selection;
 
 const READS_AT_ONCE: usize = 6;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Depth {
-    /// Just before a write, which has direct GETs of its own.
-    Recheck,
-    /// All that a remedy can rest on.
-    Plan,
-    /// Also events, controllers and runtimes.
-    Explain,
-}
-
-/// What a failed read means for the run.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Need {
-    Essential,
-    Evidence,
-    Optional,
-}
 
 /// A failed read becomes a gap in the snapshot. The only error is a kind that was asked for and is not installed.
 pub async fn gather(
@@ -50,13 +34,11 @@ pub async fn gather(
 ) -> Result<Snapshot> {
     let reader =
         Reader { cluster, selection, depth, progress, snapshot: RefCell::default(), unresponsive: Cell::new(false) };
-    let kinds = reader.jobs().await?;
+    reader.jobs().await?;
     reader.snapshot.borrow_mut().taken_at = Some(cluster.now());
-    reader.related_workflows().await;
-    reader.pods(&kinds).await;
-    reader.helpers().await;
+    let suspects = reader.evidence().await;
     if depth >= Depth::Plan {
-        reader.second_look().await;
+        reader.second_look(suspects).await;
     }
     if depth == Depth::Explain {
         reader.explanations().await;
@@ -90,55 +72,48 @@ impl Reader<'_> {
     fn fail(&self, kind: Kind, namespace: Option<&str>, error: &Error, need: Need) {
         self.unresponsive.set(self.unresponsive.get() || error.is_general());
         if need != Need::Optional {
-            let (namespace, message) = (namespace.map(str::to_owned), error.to_string());
-            self.snapshot.borrow_mut().coverage.record_gap(Gap {
-                kind,
-                namespace,
-                message,
-                essential: need == Need::Essential,
-            });
+            let optional_right = need == Need::IfAllowed && error.code() == Some(403);
+            let essential = need >= Need::IfAllowed && !optional_right;
+            let gap = Gap { essential, optional_right, ..Gap::new(kind, namespace, error.to_string()) };
+            self.snapshot.borrow_mut().coverage.record_gap(gap);
         }
     }
 
-    fn record(&self, kind: Kind, namespace: Option<&str>, only: Option<&str>) {
-        let listing = Listing {
-            kind,
-            namespace: namespace.map(str::to_owned),
-            only: only.map(str::to_owned),
-            basis: Basis::Listed,
+    /// Adds what the search finds to the snapshot, and records that it was all.
+    async fn read(&self, search: Search, need: Need) {
+        let (kind, namespace) = (search.kind, search.namespace.as_deref());
+        let all = Query { metadata_only: kind.info().role == Role::BareEvidence, ..Query::default() };
+        let is_whole = match &search.which {
+            Which::Named(name) => self.get(kind, namespace, name, need).await,
+            Which::Selected { labels, fields } => {
+                let query = Query { labels: Some(labels.clone()), fields: fields.clone(), ..all };
+                self.list(kind, namespace, &query, need).await
+            }
+            Which::All | Which::Holding(_) => self.list(kind, namespace, &all, need).await,
         };
-        self.snapshot.borrow_mut().coverage.record(listing);
+        if is_whole {
+            self.snapshot.borrow_mut().coverage.record(search, Basis::Listed);
+        }
     }
 
-    /// Adds what matches to the snapshot, and says whether that was all of it.
+    /// Says whether it could be read.
     async fn list(&self, kind: Kind, namespace: Option<&str>, query: &Query, need: Need) -> bool {
         if need == Need::Optional && self.unresponsive.get() {
             return false;
         }
-        self.progress.set_message(kind.names().plural);
+        self.progress.set_message(kind.info().plural);
         let listed = self.cluster.list(kind, namespace, query, |from, json| {
-            self.snapshot.borrow_mut().add(from, json);
+            kinds::add(&mut self.snapshot.borrow_mut(), from, json);
             self.progress.inc(1);
         });
-        listed.await.map_err(|error| self.fail(kind, namespace, &error, need)).is_ok()
+        listed.await.inspect_err(|error| self.fail(kind, namespace, error, need)).is_ok()
     }
 
-    async fn list_all(&self, kind: Kind, namespace: Option<&str>, need: Need) {
-        if self.list(kind, namespace, &Query::default(), need).await {
-            self.record(kind, namespace, None);
+    async fn get(&self, kind: Kind, namespace: Option<&str>, name: &str, need: Need) -> bool {
+        let found = self.cluster.get(kind, namespace.unwrap_or_default(), name).await;
+        if let Ok(Some((from, json))) = &found {
+            kinds::add(&mut self.snapshot.borrow_mut(), *from, json);
         }
-    }
-
-    /// Adds the object if it exists, and records that it was looked for.
-    async fn get(&self, kind: Kind, namespace: &str, name: &str, need: Need) {
-        match self.cluster.get(kind, namespace, name).await {
-            Ok(found) => {
-                if let Some((from, json)) = found {
-                    self.snapshot.borrow_mut().add(from, &json);
-                }
-                self.record(kind, Some(namespace), Some(name));
-            }
-            Err(error) => self.fail(kind, Some(namespace), &error, need),
-        }
+        found.inspect_err(|error| self.fail(kind, namespace, error, need)).is_ok()
     }
 }

@@ -2,55 +2,66 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Need, Query, Reader, concurrently};
-use crate::model::kind::Kind;
-use crate::model::meta::Meta;
-use crate::model::ownership::Ownership;
-use crate::model::selection::JobId;
-use crate::model::snapshot::Provenance;
-use crate::model::view::{Bare, decode};
-use crate::model::workflow::Workflow;
+use super::{Query, Reader, concurrently};
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::JobId;
+use crate::k8s::view::{Bare, decode};
+use crate::kinds;
+use crate::kinds::argo::Workflow;
+use crate::snapshot::Provenance;
+use crate::snapshot::search::Need;
+use crate::snapshot::store::Object;
+use crate::snapshot::world::World;
 
 /// Up to this many, or a tenth of the jobs, are read one by one. For more, one list of metadata shows which have
 /// changed; the server must decode every job to make it.
 const FEW: usize = 8;
 
+/// Owners and awaited jobs that were not found, and workflows whose pods were not.
+pub(super) fn suspects(world: &World) -> BTreeSet<JobId> {
+    let snapshot = world.snapshot;
+    let mut suspects: BTreeSet<JobId> = world.missing_owners().into_iter().collect();
+    suspects.extend(world.awaited_jobs().filter(|job| !snapshot.has(job.kind, &job.namespace, &job.name)));
+    let with_lost_pods =
+        snapshot.all::<Workflow>(Kind::Workflow).filter(|workflow| workflow.has_lost_pod(&world.graph));
+    suspects.extend(with_lost_pods.map(|workflow| JobId::of(&workflow.meta)));
+    suspects
+}
+
 impl Reader<'_> {
-    pub(super) async fn second_look(&self) {
+    pub(super) async fn second_look(&self, suspects: BTreeSet<JobId>) {
         let mut by_kind: BTreeMap<Kind, Vec<JobId>> = BTreeMap::new();
-        self.suspects().into_iter().for_each(|job| by_kind.entry(job.kind).or_default().push(job));
+        suspects.into_iter().for_each(|job| by_kind.entry(job.kind).or_default().push(job));
         for (kind, mut suspects) in by_kind {
-            let listed = self.seen().jobs().filter(|job| job.meta().kind == kind).count();
+            let listed = self.seen().objects.of_kind(kind).count();
             if suspects.len() > FEW.max(listed / 10) {
                 self.keep_changed(kind, &mut suspects).await;
             }
             concurrently(suspects, async |job| self.look_again(&job).await).await;
         }
+        self.find_owners_of_late_parts().await;
     }
 
-    /// Jobs that a pod or a CronWorkflow names but that were not found, and workflows whose pods were not.
-    fn suspects(&self) -> BTreeSet<JobId> {
-        let seen = self.seen();
-        let ownership = Ownership::of(&seen);
-        let lacks =
-            |job: &JobId, uid: &str| !seen.named(job.kind, &job.namespace, &job.name).any(|found| found.has_uid(uid));
-        let owners = seen.pods.iter().filter_map(|pod| {
-            let job = ownership
-                .claimed_job(pod)
-                .filter(|job| job.kind != Kind::TrainJob && self.selection.includes_name(&seen, job))?;
-            let owner = pod.meta.controller().filter(|owner| owner.kind() == Some(job.kind));
-            lacks(&job, owner.map_or("", |owner| &owner.uid)).then_some(job)
-        });
-        let runs =
-            self.awaited_runs().into_iter().map(|(namespace, name)| JobId { kind: Kind::Workflow, namespace, name });
-        let bereft = seen
-            .workflows
-            .iter()
-            .filter(|workflow| seen.has_pods_of(&workflow.meta) && ownership.has_lost_pod(workflow));
-        owners
-            .chain(runs.filter(|run| lacks(run, "")))
-            .chain(bereft.map(|workflow| JobId::of(&workflow.meta)))
-            .collect()
+    /// A part that was created after its kind was listed may have an owner that is just as new.
+    async fn find_owners_of_late_parts(&self) {
+        let mut asked = BTreeSet::new();
+        loop {
+            let mut owners = BTreeSet::new();
+            for late in self.seen().objects.iter().filter(|object| matches!(object, Object::Present(_))) {
+                let meta = late.meta();
+                if let Some((kind, owner)) = meta.holder()
+                    && self.seen().owner_of(meta).is_none()
+                    && self.selection.wants_kind(kind)
+                {
+                    owners.insert(JobId::new(kind, &meta.namespace, &owner.name));
+                }
+            }
+            owners.retain(|owner| asked.insert(owner.clone()));
+            if owners.is_empty() {
+                return;
+            }
+            concurrently(owners, async |owner| self.look_again(&owner).await).await;
+        }
     }
 
     async fn keep_changed(&self, kind: Kind, suspects: &mut Vec<JobId>) {
@@ -87,19 +98,19 @@ impl Reader<'_> {
     /// Sets aside what a later reading does not bear out. With no later reading, nothing is borne out.
     fn update(&self, job: &JobId, found: Option<(Provenance, String)>) {
         let mut snapshot = self.snapshot.borrow_mut();
-        let uid = found.as_ref().and_then(|(_, json)| decode::<Bare>(json).ok()).map(|bare| bare.meta.uid);
-        let is_it = |meta: &Meta| Some(&meta.uid) == uid.as_ref();
-        if let Some((from, json)) =
-            found.as_ref().filter(|_| !snapshot.named(job.kind, &job.namespace, &job.name).any(is_it))
+        let JobId { kind, namespace, name } = job;
+        let mut later = Workflow::default();
+        if let Some((from, json)) = &found
+            && let Ok(Bare { meta }) = decode(json)
         {
-            snapshot.add_presence(*from, json);
+            if !snapshot.named(*kind, namespace, name).any(|earlier| earlier.uid == meta.uid) {
+                kinds::add_presence(&mut snapshot, *from, json);
+            } else if *kind == Kind::Workflow {
+                later = Workflow::decode(json).unwrap_or_default();
+            }
         }
-        let is_suspect =
-            |meta: &Meta| job.kind == meta.kind && meta.name == job.name && meta.namespace == job.namespace;
-        for earlier in snapshot.workflows.iter_mut().filter(|workflow| is_suspect(&workflow.meta)) {
-            let later =
-                found.as_ref().filter(|_| is_it(&earlier.meta)).and_then(|(_, json)| Workflow::decode(json).ok());
-            earlier.nodes.forget_changed(&later.unwrap_or_default().nodes);
+        for earlier in snapshot.objects.find_mut::<Workflow>(*kind, namespace, name) {
+            earlier.nodes.forget_changed(&later.nodes);
         }
     }
 }

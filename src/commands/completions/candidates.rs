@@ -5,7 +5,7 @@ use clap::{Arg, ValueHint};
 
 use super::job_names;
 use super::line::Line;
-use crate::model::kind::Kind;
+use crate::k8s::kind::Kind;
 
 /// What the shell is to do besides, in the numbers of cobra, which kubectl is built on.
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ fn jobs(line: &Line, typed: &str) -> Vec<String> {
     let mut candidates = match (typed.split_once('/'), line.positionals.first()) {
         (Some((kind, _)), _) => names(kind).iter().map(|name| format!("{kind}/{name}")).collect(),
         (None, Some(kind)) if !kind.contains('/') => names(kind),
-        _ => Kind::JOBS.map(Kind::typed).into(),
+        _ => Kind::jobs().map(Kind::typed).collect(),
     };
     candidates.retain(|candidate| !line.positionals.contains(&candidate.as_str()));
     candidates

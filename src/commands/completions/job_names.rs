@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::line::Line;
 use crate::cluster::{self, Cluster, Options, Query};
 use crate::commands::live;
-use crate::model::kind::Kind;
-use crate::model::text::shell_word;
-use crate::model::view::{Bare, decode};
+use crate::k8s::kind::Kind;
+use crate::k8s::view::{Bare, decode};
+use crate::text::shell_word;
 
 /// Someone is waiting at a prompt.
 const PATIENCE: Duration = Duration::from_secs(3);

@@ -7,10 +7,10 @@ use super::Input;
 use crate::config::Config;
 use crate::manifest::kustomize::Patches;
 use crate::manifest::{Error, Source, input, limits, template};
-use crate::model::text::some_of;
 use crate::rules::lint::engine::{File, map_each};
 use crate::rules::lint::settings::Settings;
 use crate::rules::lint::yaml_syntax;
+use crate::text::some_of;
 
 enum Loaded {
     File(File),

@@ -8,11 +8,11 @@ use anyhow::Result;
 
 use super::Input;
 use crate::manifest::save;
-use crate::model::text::{count, printable};
 use crate::report;
 use crate::rules::lint::engine::Outcome;
 use crate::rules::lint::fix;
 use crate::rules::lint::settings::Settings;
+use crate::text::{count, printable};
 
 /// Leaves `input` with the text that each file now has on disk.
 pub fn save(input: &mut Input, named: &[PathBuf], settings: &Settings, with_unsafe: bool) {

@@ -9,12 +9,13 @@ use super::Input;
 use crate::cli::ClusterArgs;
 use crate::cluster::{self, Query};
 use crate::commands::{input, live};
+use crate::finding::{Finding, Severity};
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::ObjectRef;
 use crate::manifest::Source;
-use crate::model::finding::{Finding, ObjectRef, Severity};
-use crate::model::kind::Kind;
-use crate::model::snapshot::Provenance;
 use crate::rules::lint::Object;
 use crate::rules::lint::engine::File;
+use crate::snapshot::Provenance;
 
 /// What other objects refer to. `-n` and `-l` choose what is checked, but never hide these.
 const REFERRED_TO: [Kind; 4] =
@@ -43,9 +44,10 @@ pub fn read(args: &ClusterArgs) -> Result<Input> {
                     Err(error) => input.problems.push(format!("a {kind} cannot be read: {error}")),
                 }
             };
-            let namespace = selection.namespace.as_deref().filter(|_| kind.is_namespaced());
+            let namespace = selection.namespace.as_deref();
             if let Err(error) = cluster.list(kind, namespace, &Query { labels, ..Query::default() }, keep).await {
-                if is_background { &mut input.gaps } else { &mut input.problems }.push(error.to_string());
+                let list = if is_background { &mut input.gaps } else { &mut input.problems };
+                list.push(error.to_string());
             }
         }
         drop(progress);

@@ -10,13 +10,13 @@ use super::Exit;
 use crate::cli::GlobalArgs;
 use crate::cli::lint::LintArgs;
 use crate::config::Config;
+use crate::finding::Finding;
 use crate::manifest::{self, Error};
-use crate::model::finding::Finding;
-use crate::model::text::count;
 use crate::report::{self, Format, Report};
 use crate::rules::lint::engine::{self, File, Outcome};
 use crate::rules::lint::fields::Schema;
 use crate::rules::lint::settings::Settings;
+use crate::text::count;
 
 /// What there is to check, and what stood in the way of more.
 #[derive(Default)]

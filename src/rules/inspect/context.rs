@@ -1,25 +1,26 @@
 //! What a rule may ask about the world.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use jiff::Timestamp;
 
-use crate::model::coverage::Basis;
-use crate::model::kind::Kind;
-use crate::model::meta::Meta;
-use crate::model::ownership::Ownership;
-use crate::model::pod::Pod;
-use crate::model::selection::JobId;
-use crate::model::snapshot::Snapshot;
-use crate::model::suggest::Suggest;
-use crate::model::text::span;
+use crate::finding::suggest::Suggest;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::{JobId, Meta};
+use crate::k8s::pod::Pod;
+use crate::kinds::argo::Workflow;
 use crate::rules::RuleFilter;
+use crate::snapshot::Snapshot;
+use crate::snapshot::coverage::Basis;
+use crate::snapshot::graph::Graph;
+use crate::snapshot::job::Job;
+use crate::snapshot::search::Search;
+use crate::text::span;
 
-/// The terms on which jobs are judged.
 #[derive(Clone)]
-pub struct Terms {
+pub struct JudgeOptions {
     pub now: Timestamp,
     pub grace: Duration,
     pub filter: RuleFilter,
@@ -47,44 +48,70 @@ pub struct Consulted {
 
 pub struct Context<'a> {
     pub snapshot: &'a Snapshot,
-    pub ownership: Ownership<'a>,
-    pub terms: &'a Terms,
+    pub graph: &'a Graph<'a>,
+    pub options: &'a JudgeOptions,
     consulted: RefCell<BTreeSet<Consulted>>,
+    argo_instances: OnceCell<BTreeMap<String, BTreeSet<String>>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(snapshot: &'a Snapshot, terms: &'a Terms) -> Self {
-        Self { snapshot, ownership: Ownership::of(snapshot), terms, consulted: RefCell::default() }
+    pub fn new(graph: &'a Graph<'a>, options: &'a JudgeOptions) -> Self {
+        Self {
+            snapshot: graph.snapshot,
+            graph,
+            options,
+            consulted: RefCell::default(),
+            argo_instances: OnceCell::new(),
+        }
     }
 
     /// Whether the state has outlasted the grace period. One that cannot be dated has not.
     pub fn lasted(&self, since: Option<Timestamp>) -> bool {
-        self.older_than(since, self.terms.grace)
+        self.older_than(since, self.options.grace)
     }
 
     pub fn older_than(&self, since: Option<Timestamp>, age: Duration) -> bool {
         since
-            .and_then(|since| Duration::try_from(self.terms.now.duration_since(since)).ok())
+            .and_then(|since| Duration::try_from(self.options.now.duration_since(since)).ok())
             .is_some_and(|found| found >= age)
     }
 
     /// "9h".
     pub fn age(&self, since: Option<Timestamp>) -> String {
-        since.map_or_else(|| "some time".to_owned(), |since| span(since, self.terms.now))
+        since.map_or_else(|| "some time".to_owned(), |since| span(since, self.options.now))
     }
 
     /// Whether an object that the snapshot lacks is absent, and not merely unseen.
     ///
     /// Asking is recorded: a "no" becomes a `not-checked` note, and a "yes" that is only inferred is said so.
     pub fn knows(&self, kind: Kind, namespace: &str, name: &str) -> bool {
-        let basis = self.snapshot.coverage.basis(kind, namespace, name);
-        let namespace = if kind.is_namespaced() { namespace } else { "" };
-        self.consulted.borrow_mut().insert(Consulted { kind, namespace: namespace.to_owned(), basis });
+        self.knows_all(&Search::named(kind, namespace, name))
+    }
+
+    pub fn knows_all(&self, search: &Search) -> bool {
+        let basis = self.snapshot.basis(search);
+        self.consulted.borrow_mut().insert(Consulted {
+            kind: search.kind,
+            namespace: search.namespace().to_owned(),
+            basis,
+        });
         basis.is_some()
     }
 
-    pub fn knows_pods_of(&self, job: &Meta) -> bool {
-        self.knows(Kind::Pod, &job.namespace, &job.name)
+    pub fn knows_pods_of(&self, job: &dyn Job) -> bool {
+        job.pod_searches().iter().all(|search| self.knows_all(search))
+    }
+
+    /// The instance ids of the Argo controllers that have started a workflow here.
+    pub fn argo_instances_in(&self, namespace: &str) -> Vec<&str> {
+        let by_namespace = self.argo_instances.get_or_init(|| {
+            let mut instances: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+            for started in self.snapshot.all::<Workflow>(Kind::Workflow).filter(|workflow| !workflow.phase.is_empty()) {
+                instances.entry(started.meta.namespace.clone()).or_default().insert(started.instance_id().to_owned());
+            }
+            instances
+        });
+        by_namespace.get(namespace).into_iter().flatten().map(String::as_str).collect()
     }
 
     pub fn take_consulted(&self) -> BTreeSet<Consulted> {
@@ -92,14 +119,22 @@ impl<'a> Context<'a> {
     }
 
     /// The job's pods, less those whose annotation silences the rule.
-    pub fn pods_for(&self, rule: &str, job: &'a Meta) -> Vec<&'a Pod> {
-        let mut pods = self.ownership.pods_of(job);
+    pub fn pods_for(&self, rule: &str, job: &Meta) -> Vec<&'a Pod> {
+        let mut pods = self.graph.pods_of(job);
         pods.retain(|pod| !pod.meta.ignores(rule));
         pods
     }
 
+    /// The command that deletes these pods: ours where the job's kind has remedies, and otherwise kubectl's.
+    pub fn command_to_delete(&self, job: &JobId, pods: &[&Pod], flags: &[&str]) -> String {
+        if job.kind.has_remedies() {
+            return self.options.suggest.ours("reap", job, flags);
+        }
+        self.options.suggest.delete_pods(pods)
+    }
+
     /// One of our own commands, for this job.
     pub fn command(&self, subcommand: &str, job: &Meta, flags: &[&str]) -> String {
-        self.terms.suggest.ours(subcommand, &JobId::of(job), flags)
+        self.options.suggest.ours(subcommand, &JobId::of(job), flags)
     }
 }

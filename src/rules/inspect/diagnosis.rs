@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::Context;
-use crate::model::finding::{Cause, Item, ObjectRef, Severity};
-use crate::model::key_path::KeyPath;
-use crate::model::meta::Meta;
-use crate::model::pod::{Held, Pod};
-use crate::model::remedy::Write;
-use crate::model::text::{clipped, count};
-use crate::model::workflow::Node;
+use crate::finding::remedy::Write;
+use crate::finding::{Cause, Item, Severity};
+use crate::k8s::key_path::KeyPath;
+use crate::k8s::meta::Meta;
+use crate::k8s::pod::{Held, Pod};
+use crate::kinds::argo::Node;
+use crate::text::{clipped, count};
 
 const MOST_EVENTS_QUOTED: usize = 3;
 
@@ -90,9 +90,9 @@ impl Diagnosis {
     }
 
     /// Quotes the latest Warning event of each reason that these objects have.
-    pub fn quoting_events<'a>(mut self, context: &Context<'a>, objects: impl IntoIterator<Item = &'a Meta>) -> Self {
+    pub fn quoting_events<'a>(mut self, context: &Context, objects: impl IntoIterator<Item = &'a Meta>) -> Self {
         let mut quoted: Vec<&str> = Vec::new();
-        for event in objects.into_iter().flat_map(|object| context.ownership.events_about(object)) {
+        for event in objects.into_iter().flat_map(|object| context.graph.events_about(object)) {
             if quoted.len() < MOST_EVENTS_QUOTED && !quoted.contains(&event.reason.as_str()) {
                 quoted.push(&event.reason);
                 let about = &event.involved_object;
@@ -112,11 +112,6 @@ impl Diagnosis {
         self.writes.extend(writes);
         self
     }
-}
-
-/// "MPIJob ml/bert".
-pub fn subject(object: &Meta) -> ObjectRef {
-    object.reference()
 }
 
 /// "7 pods holding 56 GPUs", or "7 pods".

@@ -1,25 +1,32 @@
 //! What holds for every remedy, whichever rule proposes it.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{Context, Diagnosis};
-use crate::model::finding::Severity;
-use crate::model::job::Job;
-use crate::model::kind::Kind;
-use crate::model::ownership::has_marks;
-use crate::model::pod::Pod;
-use crate::model::remedy::{Target, Verb, Write};
-use crate::model::selection::JobId;
-use crate::model::workflow::{Node, Workflow};
+use crate::finding::Severity;
+use crate::finding::remedy::{Target, Verb, Write};
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::JobId;
+use crate::k8s::pod::Pod;
+use crate::k8s::view::downcast;
+use crate::kinds::argo::{Node, Workflow};
+use crate::snapshot::job::Job;
+
+/// A job's first pods come within this time.
+const FIRST_PODS: SignedDuration = SignedDuration::from_secs(30);
 
 /// Withholds each write that is not ours to make, or not yet. `job` is absent where only its pods remain.
 pub fn apply(context: &Context, id: &JobId, job: Option<&dyn Job>, diagnosis: &mut Diagnosis) {
+    // An upgrade must never widen an unattended run, so a kind gets no write until it has a proof.
+    if !id.kind.has_remedies() {
+        diagnosis.writes.clear();
+    }
     let mut alive = None;
     for write in &mut diagnosis.writes {
-        if pod_at(context, &write.target).is_some_and(|pod| !has_marks(pod, id.kind, &id.name)) {
+        if pod_at(context, &write.target).is_some_and(|pod| !pod.is_labelled_for(id.kind, &id.name)) {
             write.withhold("the job's controller would not take this pod for its own");
         }
-        if write.withheld.is_some() || context.terms.grace.is_zero() {
+        if write.withheld.is_some() || context.options.grace.is_zero() {
             continue;
         }
         if let Some(Life { at, what }) = newest_life(context, job, write)
@@ -59,20 +66,24 @@ fn newest_life(context: &Context, job: Option<&dyn Job>, write: &Write) -> Optio
         let meta = job.meta();
         note(job.started_at(), format_args!("the job was started or resumed"));
         note(job.stage().since, format_args!("the job became {}", job.stage().name));
-        if let Some(workflow) = context.snapshot.workflows.named(meta.kind, &meta.namespace, &meta.name).next() {
+        if let Some(workflow) = downcast::<Workflow>(job) {
             // The rest of a workflow may be busy, and that says nothing about these nodes.
             for node in touched_nodes(workflow, write, pods.first().copied()) {
                 note(workflow.last_life_of(node), format_args!("node {} or its parent moved", node.display_name()));
             }
         } else if write.verb == Verb::Patch {
-            note(meta.last_written(), format_args!("the job was written to"));
-            for batch in context.ownership.batches_of(meta) {
-                note(batch.last_changed(), format_args!("{} {} changed", batch.meta.kind, batch.meta.name));
+            note(meta.last_edited(), format_args!("the job was edited"));
+            for part in context.graph.parts_of(meta).into_iter().filter_map(|part| part.as_job()) {
+                note(part.stage().since, format_args!("{} {} changed", part.meta().kind, part.meta().name));
             }
-            pods.extend(context.ownership.pods_of(meta));
+            pods.extend(context.graph.pods_of(meta));
         }
     }
+    let first_pods_by = job.and_then(|job| job.meta().creation_timestamp?.checked_add(FIRST_PODS).ok());
     for pod in pods {
+        // A kubelet's clock may be behind, so a pod that came later is also dated by the server's.
+        let created = pod.meta.creation_timestamp.filter(|at| Some(*at) > first_pods_by);
+        note(created, format_args!("pod {} was created", pod.meta.name));
         note(pod.last_sign_of_life(), format_args!("pod {} started or stopped", pod.meta.name));
     }
     newest
@@ -80,7 +91,7 @@ fn newest_life(context: &Context, job: Option<&dyn Job>, write: &Write) -> Optio
 
 fn pod_at<'a>(context: &Context<'a>, target: &Target) -> Option<&'a Pod> {
     let object = &target.object;
-    let mut named = context.snapshot.pods.named(target.kind()?, &object.namespace, &object.name);
+    let mut named = context.snapshot.find::<Pod>(target.kind()?, &object.namespace, &object.name);
     named.find(|pod| pod.meta.uid == target.uid)
 }
 

@@ -3,19 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::context::{Consulted, Context, Terms};
-use super::{Check, Diagnosis, Rule, guards, run};
-use crate::model::coverage::Basis;
-use crate::model::finding::Finding;
-use crate::model::job::{Job, MULTIKUEUE};
-use crate::model::key_path::KeyPath;
-use crate::model::kind::Kind;
-use crate::model::meta::{Meta, Origin};
-use crate::model::pod::Pod;
-use crate::model::remedy::{Target, Write};
-use crate::model::selection::{JobId, Selection};
-use crate::model::snapshot::Snapshot;
-use crate::model::store::Store;
+use super::context::{Consulted, Context, JudgeOptions};
+use super::{Diagnosis, JobCheck, PodCheck, Rule, guards, run};
+use crate::finding::Finding;
+use crate::finding::remedy::{Target, Write};
+use crate::k8s::key_path::KeyPath;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::{JobId, Meta, Origin};
+use crate::snapshot::coverage::Basis;
+use crate::snapshot::graph::Claim;
+use crate::snapshot::job::{Job, MULTIKUEUE};
+use crate::snapshot::world::World;
 
 pub struct Judgement {
     /// The worst first.
@@ -50,18 +48,26 @@ impl Verdict {
     }
 }
 
-pub fn judge(snapshot: &Snapshot, selection: &Selection, terms: &Terms) -> Judgement {
-    let mut bench =
-        Bench { context: Context::new(snapshot, terms), selection, verdicts: Vec::new(), unseen: BTreeSet::new() };
-    for (turn, rule) in super::all().enumerate().filter(|(_, rule)| terms.filter.allows(rule.id)) {
-        bench.run(turn, rule);
+pub fn judge(world: &World, options: &JudgeOptions) -> Judgement {
+    let mut judge =
+        Judge { context: Context::new(&world.graph, options), verdicts: Vec::new(), unseen: BTreeSet::new() };
+    let claims: Vec<&Claim> = world.graph.claims().iter().filter(|claim| world.selects(&claim.job)).collect();
+    for (turn, rule) in super::all().enumerate().filter(|(_, rule)| options.filter.allows(rule.id)) {
+        if let Some(check) = rule.check.job {
+            world.selected.iter().for_each(|job| judge.check_job(turn, rule, *job, check));
+        }
+        if let Some(check) = rule.check.pod {
+            claims.iter().for_each(|claim| judge.check_pod(turn, rule, claim, check));
+        }
     }
-    let selected: Vec<&dyn Job> = snapshot.jobs().filter(|job| selection.includes(snapshot, job.meta())).collect();
-    let Bench { context, mut verdicts, unseen, .. } = bench;
-    let gaps = run::gaps(&context, selection, &selected, unseen);
+    let Judge { context, mut verdicts, unseen } = judge;
+    let gaps = run::gaps(world, unseen);
     let complete = gaps.is_empty();
-    let about_run = gaps.into_iter().chain(run::controller_down::check(&context, &selected));
-    verdicts.extend(about_run.filter(|verdict| terms.filter.allows(verdict.finding.rule)));
+    let about_run = gaps
+        .into_iter()
+        .chain(run::forbidden_kinds(world))
+        .chain(run::controller_down::check(&context, &world.selected));
+    verdicts.extend(about_run.filter(|verdict| options.filter.allows(verdict.finding.rule)));
     verdicts.sort_by_cached_key(|Verdict { finding, .. }| {
         let explains_others = finding.rule == run::controller_down::PAGE.id;
         (!explains_others, Reverse(finding.severity), finding.job.clone(), finding.caused_by.is_some(), finding.rule)
@@ -69,66 +75,41 @@ pub fn judge(snapshot: &Snapshot, selection: &Selection, terms: &Terms) -> Judge
     Judgement { verdicts, complete }
 }
 
-struct Bench<'a> {
+struct Judge<'a> {
     context: Context<'a>,
-    selection: &'a Selection,
     verdicts: Vec<Verdict>,
     unseen: BTreeSet<(Kind, String)>,
 }
 
-impl<'a> Bench<'a> {
-    fn run(&mut self, turn: usize, rule: &Rule) {
-        let snapshot = self.context.snapshot;
-        match rule.check {
-            Check::Workflow(check) => self.each(turn, rule, &snapshot.workflows, check),
-            Check::Cron(check) => self.each(turn, rule, &snapshot.crons, check),
-            Check::ReplicaJob(check) => self.each(turn, rule, &snapshot.replica_jobs, check),
-            Check::TrainJob(check) => self.each(turn, rule, &snapshot.train_jobs, check),
-            Check::AnyJob(check) => {
-                snapshot.jobs().for_each(|job| self.one(turn, rule, job, |context| check(context, job)))
-            }
-            Check::Pod(check) => snapshot.pods.iter().for_each(|pod| self.one_pod(turn, rule, pod, check)),
-        }
-    }
-
-    fn each<T: Job>(
-        &mut self,
-        turn: usize,
-        rule: &Rule,
-        jobs: &Store<T>,
-        check: fn(&Context, &T) -> Option<Diagnosis>,
-    ) {
-        jobs.iter().for_each(|job| self.one(turn, rule, job, |context| check(context, job)));
-    }
-
-    fn one(&mut self, turn: usize, rule: &Rule, job: &dyn Job, check: impl FnOnce(&Context) -> Option<Diagnosis>) {
+impl Judge<'_> {
+    fn check_job(&mut self, turn: usize, rule: &Rule, job: &dyn Job, check: JobCheck) {
         let meta = job.meta();
         // Under MultiKueue the pods are in another cluster, so nothing here says anything about the job.
-        let elsewhere = job.foreign_manager() == Some(MULTIKUEUE);
-        if elsewhere || meta.ignores(rule.id) || !self.selection.includes(self.context.snapshot, meta) {
+        if job.foreign_manager() == Some(MULTIKUEUE) || meta.ignores(rule.id) {
             return;
         }
-        let diagnosis = check(&self.context);
+        let diagnosis = check(&self.context, job);
         let Some(mut verdict) = self.conclude(turn, rule, meta, JobId::of(meta), diagnosis) else { return };
         verdict.judged = Some(Target::of(meta));
-        let hands_off = |write: Write| {
-            let write = write.withheld_if(meta.is_terminating(), "the job is being deleted");
-            write.withheld_if(job.foreign_manager().is_some(), "the job's managedBy names another controller")
-        };
-        verdict.writes = verdict.writes.into_iter().map(hands_off).collect();
+        for write in &mut verdict.writes {
+            if meta.is_terminating() {
+                write.withhold("the job is being deleted");
+            } else if job.foreign_manager().is_some() {
+                write.withhold("the job's managedBy names another controller");
+            }
+        }
         self.verdicts.push(verdict);
     }
 
-    fn one_pod(&mut self, turn: usize, rule: &Rule, pod: &'a Pod, check: fn(&Context, &Pod) -> Option<Diagnosis>) {
-        let Some(job) = self.context.ownership.claimed_job(pod) else { return };
-        let snapshot = self.context.snapshot;
-        let silenced = pod.meta.ignores(rule.id)
-            || snapshot.named(job.kind, &job.namespace, &job.name).any(|job| job.ignores(rule.id));
-        if !silenced && self.selection.includes_name(snapshot, &job) {
-            let diagnosis = check(&self.context, pod);
-            let verdict = self.conclude(turn, rule, &pod.meta, job, diagnosis);
-            self.verdicts.extend(verdict);
+    fn check_pod(&mut self, turn: usize, rule: &Rule, claim: &Claim, check: PodCheck) {
+        let Claim { pod, job, .. } = claim;
+        let jobs = self.context.snapshot.named(job.kind, &job.namespace, &job.name);
+        if jobs.chain([&pod.meta]).any(|meta| meta.ignores(rule.id)) {
+            return;
         }
+        let diagnosis = check(&self.context, claim);
+        let verdict = self.conclude(turn, rule, &pod.meta, job.clone(), diagnosis);
+        self.verdicts.extend(verdict);
     }
 
     /// Turns a diagnosis into a verdict, and accounts for the absences that the rule asked about.

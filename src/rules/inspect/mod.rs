@@ -9,32 +9,45 @@ mod kubeflow;
 mod pod;
 mod run;
 
-pub use context::{Consent, Terms};
+pub use context::{Consent, JudgeOptions};
 pub use judge::{Judgement, Verdict, judge};
 
 use context::Context;
 use diagnosis::Diagnosis;
 
-use crate::model::cron::CronWorkflow;
-use crate::model::job::Job;
-use crate::model::pod::Pod;
-use crate::model::replica_job::ReplicaJob;
-use crate::model::train_job::TrainJob;
-use crate::model::workflow::Workflow;
+use crate::snapshot::graph::Claim;
+use crate::snapshot::job::Job;
 
 type Rule = super::Rule<Check>;
 
+type JobCheck = fn(&Context, &dyn Job) -> Option<Diagnosis>;
+type PodCheck = fn(&Context, &Claim) -> Option<Diagnosis>;
+
 /// What a rule looks at. It gives at most one diagnosis for each, so many nodes with one fault are one finding.
 #[derive(Clone, Copy)]
-enum Check {
-    Workflow(fn(&Context, &Workflow) -> Option<Diagnosis>),
-    Cron(fn(&Context, &CronWorkflow) -> Option<Diagnosis>),
-    ReplicaJob(fn(&Context, &ReplicaJob) -> Option<Diagnosis>),
-    TrainJob(fn(&Context, &TrainJob) -> Option<Diagnosis>),
-    AnyJob(fn(&Context, &dyn Job) -> Option<Diagnosis>),
+struct Check {
+    job: Option<JobCheck>,
     /// For what can outlive its job.
-    Pod(fn(&Context, &Pod) -> Option<Diagnosis>),
+    pod: Option<PodCheck>,
 }
+
+impl Check {
+    const fn job(check: JobCheck) -> Self {
+        Self { job: Some(check), pod: None }
+    }
+
+    const fn pod(check: PodCheck) -> Self {
+        Self { job: None, pod: Some(check) }
+    }
+}
+
+/// A check for the jobs that are read into one view.
+macro_rules! on {
+    ($view:ty, $check:ident) => {
+        Check::job(|context, job| $check(context, downcast::<$view>(job)?))
+    };
+}
+use on;
 
 /// In the order in which one job's remedies are applied.
 fn all() -> impl Iterator<Item = &'static Rule> {
@@ -47,12 +60,20 @@ pub fn pages() -> impl Iterator<Item = super::Rule> {
 
 /// What every rule's file needs.
 mod prelude {
-    pub(super) use super::diagnosis::{held_by, node_item, pod_item, subject};
-    pub(super) use super::{Check, Context, Diagnosis, Rule};
-    pub(super) use crate::model::finding::Severity;
-    pub(super) use crate::model::job::Job;
-    pub(super) use crate::model::keys;
-    pub(super) use crate::model::kind::Kind;
-    pub(super) use crate::model::pod::Pod;
-    pub(super) use crate::model::text::{clipped, count, some_of};
+    pub(super) use super::diagnosis::{held_by, node_item, pod_item};
+    pub(super) use super::{Check, Context, Diagnosis, Rule, on};
+    pub(super) use crate::finding::Severity;
+    pub(super) use crate::k8s::keys;
+    pub(super) use crate::k8s::kind::Kind;
+    pub(super) use crate::k8s::pod::Pod;
+    pub(super) use crate::k8s::view::downcast;
+    pub(super) use crate::snapshot::graph::Claim;
+    pub(super) use crate::snapshot::job::Job;
+    pub(super) use crate::text::{clipped, count, some_of};
+}
+
+#[test]
+fn no_two_rules_share_an_id() {
+    let ids: std::collections::HashSet<&str> = pages().map(|page| page.id).collect();
+    assert_eq!(ids.len(), pages().count());
 }

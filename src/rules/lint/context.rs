@@ -3,7 +3,7 @@
 use super::Object;
 use super::index::Index;
 use super::settings::Settings;
-use crate::model::kind::Kind;
+use crate::k8s::kind::Kind;
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {

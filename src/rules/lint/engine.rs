@@ -9,8 +9,9 @@ use super::ignore::{self, Comments};
 use super::index::Index;
 use super::settings::Settings;
 use super::{Context, Findings, Fix, Object, embedded, yaml_syntax};
+use crate::finding::Finding;
+use crate::k8s::meta::ObjectRef;
 use crate::manifest::{self, Error, Source, Tree, limits, template};
-use crate::model::finding::{Finding, ObjectRef};
 
 pub struct File {
     pub source: Source,

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use crate::finding::{Message, Severity};
 use crate::manifest::edit::Edit;
 use crate::manifest::{Node, Span, limits};
-use crate::model::finding::{Message, Severity};
 use crate::rules::{Rule, RuleFilter};
 
 pub struct Findings<'a> {

@@ -3,8 +3,10 @@
 use std::sync::LazyLock;
 
 use super::{Findings, Object};
+use crate::finding::Severity;
+use crate::k8s::keys;
+use crate::k8s::meta::annotation_ignores;
 use crate::manifest::{Node, Span, limits};
-use crate::model::finding::{IGNORE_ANNOTATION, Severity, annotation_ignores};
 use crate::rules::{self, Rule};
 
 pub const RULE: Rule = Rule {
@@ -27,7 +29,7 @@ metadata:
 };
 
 fn annotation<'a>(object: &Object<'a>) -> Node<'a> {
-    object.root.at("metadata.annotations").get(IGNORE_ANNOTATION)
+    object.root.at("metadata.annotations").get(keys::IGNORE)
 }
 
 /// An embedded job also has the annotation of the workflow around it.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::Object;
-use crate::model::kind::Kind;
+use crate::k8s::kind::Kind;
 
 pub struct Index<'a> {
     by_name: HashMap<&'a str, Vec<&'a Object<'a>>>,

@@ -1,10 +1,10 @@
 //! One object of a kind that we lint.
 
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::ObjectRef;
+use crate::k8s::near_miss;
 use crate::manifest::{Entry, Node, Source};
-use crate::model::finding::ObjectRef;
-use crate::model::kind::Kind;
-use crate::model::near_miss;
-use crate::model::text::closest;
+use crate::text::closest;
 
 #[derive(Clone, Copy)]
 pub struct Object<'a> {
@@ -30,7 +30,7 @@ impl<'a> Object<'a> {
     pub const KINDS: [Kind; 10] = near_miss::KINDS;
 
     pub fn is_argo(&self) -> bool {
-        self.kind.names().group == Kind::Workflow.names().group
+        self.kind.info().group == Kind::Workflow.info().group
     }
 
     pub fn version(&self) -> &'a str {
@@ -77,7 +77,7 @@ fn kind_of(Entry { root, api_version, kind }: Entry) -> Option<Kind> {
     }
     let by_key = under_misspelt_kind(root).and_then(|written| meant_kind(api_version, written.str()?));
     let by_fields = || Object::KINDS.into_iter().find(|kind| tells_of(root, *kind));
-    by_key.or_else(|| meant_kind(api_version, by_fields()?.names().kind))
+    by_key.or_else(|| meant_kind(api_version, by_fields()?.info().kind))
 }
 
 fn is_grouped(api_version: &str) -> bool {

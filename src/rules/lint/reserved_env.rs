@@ -1,10 +1,10 @@
 use super::kubeflow::roles;
 use super::kubeflow::runtime::{self, Runtime};
 use super::{Context, Findings, LintRule, Object};
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
+use crate::kinds::reserved::{FRAMEWORKS, OPEN_MPI_VARIABLES, framework_that_owns};
 use crate::manifest::Node;
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
-use crate::model::reserved::{FRAMEWORKS, OPEN_MPI_VARIABLES, framework_that_owns};
 use crate::rules::Rule;
 
 pub const RULE: LintRule = Rule {
@@ -69,13 +69,16 @@ const PYTORCH_ELASTIC: [(&str, &str); 4] = [
 
 fn check(context: &Context, findings: &mut Findings) {
     let object = context.object;
-    match (object.kind, Runtime::of(object)) {
-        (_, Some(runtime)) => return check_runtime(runtime, findings),
-        (Kind::TrainJob, _) => check_train_job(context, findings),
-        (Kind::MpiJob, _) => check_mpi_job(object, findings),
-        (Kind::PyTorchJob, _) => check_pytorch_job(object, findings),
-        (Kind::TfJob, _) => check_tf_job(object, findings),
-        _ => {}
+    if let Some(runtime) = Runtime::of(object) {
+        return check_runtime(runtime, findings);
+    } else if object.kind == Kind::TrainJob {
+        check_train_job(context, findings);
+    } else if object.kind == Kind::MpiJob {
+        check_mpi_job(object, findings);
+    } else if object.kind == Kind::PyTorchJob {
+        check_pytorch_job(object, findings);
+    } else if object.kind == Kind::TfJob {
+        check_tf_job(object, findings);
     }
     if !context.settings.reserved_env.is_empty() {
         check_configured(object.spec(), &context.settings.reserved_env, findings);
@@ -215,7 +218,7 @@ fn check_configured(node: Node, reserved: &[String], findings: &mut Findings) {
 
 #[cfg(test)]
 mod tests {
-    use crate::model::reserved::FRAMEWORKS;
+    use crate::kinds::reserved::FRAMEWORKS;
     use crate::rules::lint::settings::Settings;
     use crate::rules::lint::testing::{
         self, brief, lint_with, mpi_job, pytorch_job, runtime, tf_job, train_job, workflow,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::fields::Schema;
 use super::release::Releases;
-use crate::model::finding::Severity;
+use crate::finding::Severity;
 use crate::rules::RuleFilter;
 
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use super::engine;
 use super::settings::Settings;
+use crate::finding::Finding;
 use crate::manifest::Source;
-use crate::model::finding::Finding;
 
 /// The findings of all rules. Each text is a file.
 pub fn lint_with(settings: &Settings, files: &[&str]) -> Vec<Finding> {

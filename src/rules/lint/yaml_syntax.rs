@@ -1,6 +1,7 @@
 use super::{Findings, Object};
+use crate::finding::{Finding, Severity};
+use crate::k8s::meta::ObjectRef;
 use crate::manifest::{self, Error, Fault, Source, Tree, edit, template};
-use crate::model::finding::{Finding, ObjectRef, Severity};
 use crate::rules::Rule;
 
 pub const RULE: Rule = Rule {

@@ -1,6 +1,7 @@
 //! Each remedy, under the real controllers. docs/proof.md names the variables that give their paths.
 
 mod argo;
+mod batch;
 mod healthy;
 mod kubelet;
 mod mpi;

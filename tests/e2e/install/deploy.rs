@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use serde_json::json;
 
 use super::cron_job::{CronJob, apply, kubectl, read_json};
+use crate::objects::advised::Family;
 use crate::objects::argo::Flow;
 use crate::objects::kubeflow::{self, worker};
 use crate::objects::{Json, object};
@@ -37,6 +38,7 @@ fn stuck_fleet(cluster: &Cluster) {
     cluster.create(kubeflow::runtime("TrainingRuntime", "own"));
     let spec = json!({"runtimeRef": {"name": "own", "kind": "TrainingRuntime"}});
     cluster.create(object("trainer.kubeflow.org/v1alpha1", "TrainJob", "new").with(json!({"spec": spec})));
+    Family::of_each_kind(&|object| cluster.create(object));
 }
 
 fn live_pods(cluster: &Cluster) -> Vec<String> {

@@ -7,6 +7,7 @@ mod faults;
 mod flags;
 mod guards;
 mod journal;
+mod kinds;
 mod kubeconfig;
 mod main_job;
 mod proxies;

@@ -16,7 +16,8 @@ fn a_kind_that_is_not_installed_is_passed_over_unless_it_is_asked_for() {
     let nobody = cluster.kubeconfig_for(json!([]));
     for kubeconfig in [&cluster.kubeconfig, &nobody] {
         let report = cluster.run_with(kubeconfig, &args(&["inspect"])).exits(0);
-        assert!(report.rules().is_empty() && report.json()["summary"]["complete"] == true, "{report}");
+        let notes = if *kubeconfig == nobody { &["not-checked"][..] } else { &[] };
+        assert!(report.rules() == notes && report.json()["summary"]["complete"] == true, "{report}");
         assert!(report.stderr.contains("none of the CRDs"), "{report}");
     }
     for command in [&["lint", "--live"][..], &["reap", "--yes"], &["snapshot"]] {
@@ -99,7 +100,8 @@ fn read_rights_in_one_namespace_are_enough_and_events_are_optional() {
     let rules = json!([{"apiGroups": groups, "resources": ["*"], "verbs": ["list"]}, {"apiGroups": [""], "resources": ["pods"], "verbs": ["list"]}]);
     let reader = cluster.kubeconfig_for(rules);
     let report = cluster.run_with(&reader, &args(&["inspect"])).exits(1);
-    assert!(report.rules().len() == 2 && report.json()["summary"]["complete"] == true, "{report}");
+    assert_eq!(report.rules(), ["argo-superseded-attempt", "mpi-evicted-unfinished", "not-checked"]);
+    assert_eq!(report.json()["summary"]["complete"], true);
     assert!(
         cluster
             .run_with(&reader, &args(&["inspect", "-A"]))
@@ -116,7 +118,7 @@ fn only_what_the_jobs_found_need_is_asked_for() {
     cluster.create_flow(&Flow::finished("done").0);
     let proxy = Proxy::recording(&cluster);
     proxy.run(&args(&["inspect"])).exits(0);
-    let needless = ["/jobs?", "/jobsets", "runtimes", "/workflowtaskresults", "/events"];
+    let needless = ["/rayclusters", "runtimes", "/workflowtaskresults", "/events"];
     assert!(proxy.requests().iter().all(|request| !needless.iter().any(|word| request.path.contains(word))));
     assert!(
         proxy

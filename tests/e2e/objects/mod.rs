@@ -1,5 +1,6 @@
 //! Builders of objects as their controllers write them, for files and for a real API server alike.
 
+pub mod advised;
 pub mod argo;
 pub mod kubeflow;
 

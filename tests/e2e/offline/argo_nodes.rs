@@ -100,6 +100,10 @@ fn a_referenced_templates_retry_strategy_is_the_one_that_counts() {
 #[test]
 fn a_lost_pod_that_argo_4_would_create_again_gets_no_patch() {
     let (mut flow, task) = Flow::running("lost");
+    flow.set(&task, json!({"taskResultSynced": true}));
+    assert_eq!(dump([flow.json()]).plan(&["repair"]), ["patch Workflow/lost"]);
+    // The controller has yet to see the result, and will when it is back.
+    dump([flow.json(), flow.incomplete_result(&task)]).plans_nothing();
     flow.set(&task, json!({"taskResultSynced": false}));
     let dump = dump([flow.json()]);
     dump.gives(&[MISSING]);
@@ -217,6 +221,22 @@ fn containers_are_ended_only_after_their_pod() {
         format!("stamp {node}.finishedAt"),
     ];
     assert_eq!(dump.edits(), ended);
+}
+
+#[test]
+fn a_memoized_resubmit_waits_for_the_containers_of_a_skipped_pod() {
+    let (mut flow, task) = Flow::running("again");
+    flow.set(&task, json!({"type": "Skipped", "phase": "Skipped", "finishedAt": long_ago()}));
+    flow.node(&task, ".main", "Container", "Pending");
+    let stuck = dump([flow.json()]);
+    stuck.gives(&["error argo-resubmit-stuck"]);
+    stuck.plans_nothing();
+
+    dump([flow.with(json!({"spec": {"suspend": true}}))]).is_quiet();
+    dump([flow.with(json!({"status": {"startedAt": minutes_ago(1)}}))]).is_quiet();
+    dump([flow.with(json!({"status": {"nodes": {"again": {"type": "Steps"}}}}))]).is_quiet();
+    let next = flow.task("next", "Running");
+    dump([flow.json(), flow.pod(&next, "Running")]).is_quiet();
 }
 
 #[test]

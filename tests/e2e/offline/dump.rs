@@ -28,7 +28,7 @@ impl Dump {
         run.json()["findings"].as_array().unwrap().clone()
     }
 
-    /// The findings but `not-checked`. A snapshot of the dump must give the same, so every test checks that too.
+    /// The findings but `not-checked`. A snapshot of the dump must give the same findings and plans, so every test checks that too.
     #[track_caller]
     pub fn findings(&self) -> Vec<Value> {
         let findings = self.all_findings();
@@ -42,6 +42,11 @@ impl Dump {
         };
         let snapshot = Dump(self.run(&["snapshot", "--drop-messages"]).exits(0).stdout);
         assert_eq!(gist(&snapshot.all_findings()), gist(&findings), "the snapshot differs: {}", snapshot.0);
+        if findings.iter().any(|finding| finding["severity"] != "note") {
+            for command in ["repair", "reap"] {
+                assert_eq!(snapshot.plan(&[command]), self.plan(&[command]), "the snapshot's plan: {}", snapshot.0);
+            }
+        }
         findings.into_iter().filter(|finding| finding["rule"] != "not-checked").collect()
     }
 

@@ -8,6 +8,7 @@ mod false_alarms;
 mod harm;
 mod history;
 mod input;
+mod kinds;
 mod kubeflow;
 mod output;
 mod pod_cleanup;

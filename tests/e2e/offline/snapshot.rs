@@ -58,10 +58,20 @@ fn a_snapshot_is_judged_at_its_own_time_and_knows_that_there_were_no_pods() {
 }
 
 #[test]
+fn a_version_2_snapshot_opens_whole() {
+    let found = run(&["inspect", "-f", "tests/formats/snapshot-v2.json", "-o", "json"]).exits(1);
+    let mut rules = found.rules();
+    rules.sort();
+    assert_eq!(rules[..2], ["argo-superseded-attempt", "mpi-evicted-unfinished"]);
+    assert_eq!(rules[2..], ["pod-leaked"; 4]);
+    assert_eq!(found.json()["summary"]["complete"], true);
+}
+
+#[test]
 fn a_snapshot_of_a_later_format_is_refused() {
-    let snapshot = dump([evicted_job("j", 1)]).run(&["snapshot"]).stdout.replace("\"version\": 1", "\"version\": 2");
+    let snapshot = dump([evicted_job("j", 1)]).run(&["snapshot"]).stdout.replace("\"version\": 2", "\"version\": 3");
     let refused = run_with_stdin(&["inspect", "-f", "-", "-o", "json"], snapshot).exits(2);
-    assert!(refused.stderr.contains("version 2") && refused.rules().is_empty(), "{refused}");
+    assert!(refused.stderr.contains("version 3") && refused.rules().is_empty(), "{refused}");
 }
 
 #[test]

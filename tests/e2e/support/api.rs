@@ -110,10 +110,16 @@ impl Api {
                         plural: plural.to_owned(),
                         namespaced: resource["namespaced"] == true,
                     };
-                    kinds.insert(resource["kind"].as_str().unwrap().to_owned(), found);
+                    kinds.insert(kind_key(api_version, &resource["kind"]), found);
                 }
             }
         }
         kinds
     }
+}
+
+/// The name by which tests know a kind. Volcano's is `VolcanoJob`, since Kubernetes has a `Job` too.
+pub fn kind_key(api_version: &str, kind: &Value) -> String {
+    let prefix = if api_version.starts_with("batch.volcano.sh") { "Volcano" } else { "" };
+    format!("{prefix}{}", kind.as_str().expect("the object has a kind"))
 }

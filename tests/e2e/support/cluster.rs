@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::api::ADMIN_TOKEN;
+use super::api::{ADMIN_TOKEN, kind_key};
 use super::{ControlPlane, Crds, Response, Run, command, eventually, scratch_dir};
 
 /// Objects are JSON, and kinds are named as in a manifest. A request that fails, fails the test.
@@ -79,7 +79,7 @@ impl Cluster {
     /// Creates the object here, status included, and returns it as stored. `apiVersion` may be left out.
     #[track_caller]
     pub fn create(&self, mut object: Value) -> Value {
-        let kind = object["kind"].as_str().expect("the object has a kind").to_owned();
+        let kind = kind_key(object["apiVersion"].as_str().unwrap_or_default(), &object["kind"]);
         let resource = self.plane.resource(&kind);
         object.as_object_mut().unwrap().entry("apiVersion").or_insert(json!(resource.api_version));
         object["metadata"].as_object_mut().unwrap().retain(|key, _| key != "namespace" && key != "resourceVersion");

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use tempfile::TempDir;
 
-use super::api::{ADMIN_TOKEN, Api, Resource};
+use super::api::{ADMIN_TOKEN, Api, Resource, kind_key};
 use super::{Crds, Process, eventually, free_port, scratch_dir};
 
 pub struct ControlPlane {
@@ -53,7 +53,8 @@ impl ControlPlane {
         eventually("the CRDs are served", || {
             plane.kinds = plane.api.discover();
             definitions.iter().all(|crd| {
-                let resource = plane.kinds.get(crd["spec"]["names"]["kind"].as_str().unwrap());
+                let resource =
+                    plane.kinds.get(&kind_key(crd["spec"]["group"].as_str().unwrap(), &crd["spec"]["names"]["kind"]));
                 resource.is_some_and(|resource| plane.api.request("GET", &resource.path("default"), None).status == 200)
             })
         });

@@ -36,6 +36,9 @@ impl Crds {
             definition(trainer, "TrainingRuntime", &[], &plain),
             definition(trainer, "ClusterTrainingRuntime", &[], &plain),
             definition("jobset.x-k8s.io/v1alpha2", "JobSet", &[], &with_status),
+            definition("ray.io/v1", "RayJob", &[], &with_status),
+            definition("ray.io/v1", "RayCluster", &[], &with_status),
+            definition("batch.volcano.sh/v1alpha1", "Job", &["vcjob", "vj"], &with_status),
         ]
     }
 }

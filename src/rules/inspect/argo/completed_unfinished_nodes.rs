@@ -1,5 +1,5 @@
 use super::node_patch;
-use crate::model::workflow::{Node, Workflow};
+use crate::kinds::argo::{Node, Workflow};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -12,15 +12,14 @@ up to v3.6.5 they can make `argo retry` refuse the workflow (argo-workflows#5242
 v3.6.3).
 
 There is nothing to repair. To run the work again, use `argo resubmit`.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let since = workflow.is_finished().then(|| workflow.stage().since).filter(|since| context.lasted(*since))?;
     let open: Vec<&Node> = workflow.nodes.iter().filter(|node| node.phase.is_open()).collect();
     let first = open.first()?;
-    let headline =
-        format!("{} is {}, but has {}", subject(&workflow.meta), workflow.phase, count(open.len(), "unfinished node"));
+    let headline = format!("{} is {}, but has {}", workflow.meta, workflow.phase, count(open.len(), "unfinished node"));
     let diagnosis = Diagnosis::new(headline, since)
         .items(open.iter().map(|node| node_item(node, node.phase.to_string())))
         .evidence("one cause was fixed in Argo v3.5.14 and v3.6.3")

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
 use super::node_patch;
-use crate::model::remedy::Write;
-use crate::model::workflow::{Node, NodeType, Workflow};
+use crate::finding::remedy::Write;
+use crate::kinds::argo::{Node, NodeType, Workflow};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -17,7 +17,7 @@ It stays quiet while the Pod node is unfinished or its pod exists, since a conta
 and where the controller will create the pod again.
 
 `repair` marks each such node Error with the message `container deleted`, as newer controllers do.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
@@ -34,25 +34,24 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
                 && context.lasted(workflow.last_life_of(pod_node))
         })
         .filter(|(_, pod_node)| {
-            !(workflow.may_hold_pods_back() && workflow.would_recreate_pod(pod_node, context.terms.now))
+            !(workflow.may_hold_pods_back() && node_patch::would_recreate_pod(context, workflow, pod_node))
         })
-        .filter(|(_, pod_node)| context.ownership.pod_for(workflow, pod_node).is_none())
+        .filter(|(_, pod_node)| workflow.pod_for(context.graph, pod_node).is_none())
         .collect();
-    let (first, _) = left.first().filter(|_| context.knows_pods_of(&workflow.meta))?;
+    let (first, _) = left.first().filter(|_| context.knows_pods_of(workflow))?;
 
     let ids: HashSet<&str> = left.iter().map(|(node, _)| &*node.id).collect();
-    let (outlook, sequel) = node_patch::unblocking(workflow, |node| ids.contains(&*node.id));
+    let (outlook, expected) = node_patch::unblocking(workflow, |node| ids.contains(&*node.id));
     let containers = count(left.len(), "container node");
     let patch = Write::patch(&workflow.meta, format!("marks {containers} Error (container deleted); {outlook}"))
-        .expecting(sequel);
+        .expecting(expected);
     let patch = left.iter().fold(patch, |patch, (node, pod_node)| {
-        let at = pod_node.finished_at.unwrap_or(context.terms.now);
+        let at = pod_node.finished_at.unwrap_or(context.options.now);
         patch.part(node_patch::end_container(node, at), node_patch::no_pod(workflow, pod_node))
     });
-    let undated = left.iter().any(|(_, pod_node)| workflow.would_recreate_pod(pod_node, context.terms.now));
+    let undated = left.iter().any(|(_, pod_node)| node_patch::would_recreate_pod(context, workflow, pod_node));
     let since = left.iter().filter_map(|(_, pod_node)| pod_node.finished_at).min();
-    let headline =
-        format!("{} waits for {containers} whose pod went {} ago", subject(&workflow.meta), context.age(since));
+    let headline = format!("{} waits for {containers} whose pod went {} ago", workflow.meta, context.age(since));
     let items = left.iter().map(|(node, pod_node)| {
         node_item(node, format!("{}, though its pod's node is {}", node.phase, pod_node.phase))
     });

@@ -1,9 +1,11 @@
+use jiff::Timestamp;
+
 use super::{A_FEW_SYNCS, root_cause, shutdown_stuck};
-use crate::model::cron::{ActiveRun, CronWorkflow};
-use crate::model::finding::Item;
-use crate::model::key_path::KeyPath;
-use crate::model::remedy::{Absence, Edit, Write, path};
-use crate::model::workflow::Workflow;
+use crate::finding::Item;
+use crate::finding::remedy::{Absence, Edit, Write, path};
+use crate::k8s::key_path::KeyPath;
+use crate::kinds::argo::Workflow;
+use crate::kinds::argo::cron::{ActiveRun, CronWorkflow};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -20,7 +22,7 @@ suspended or stopped.
 
 `repair` takes the finished or absent runs out of `status.active`. A finished run is left there if `stopStrategy` or
 `when` reads how runs ended, because the controller counts a run's outcome only as it removes the run itself.",
-    check: Check::Cron(check),
+    check: on!(CronWorkflow, check),
 };
 
 fn check(context: &Context, cron: &CronWorkflow) -> Option<Diagnosis> {
@@ -31,8 +33,7 @@ fn check(context: &Context, cron: &CronWorkflow) -> Option<Diagnosis> {
             let workflow = (*workflow)?;
             let cause = root_cause::of(context, workflow)
                 .or_else(|| root_cause::by_rule(context, workflow, &shutdown_stuck::RULE))?;
-            let headline =
-                format!("{} starts no runs, because its run {} is stuck", subject(&cron.meta), workflow.meta.name);
+            let headline = format!("{} starts no runs, because its run {} is stuck", cron.meta, workflow.meta.name);
             let diagnosis = Diagnosis::new(headline, cause.diagnosis.since);
             Some(cause.explains(diagnosis, workflow))
         })
@@ -43,9 +44,15 @@ fn check(context: &Context, cron: &CronWorkflow) -> Option<Diagnosis> {
 fn workflow_of<'a>(context: &Context<'a>, cron: &CronWorkflow, run: &ActiveRun) -> Option<&'a Workflow> {
     context
         .snapshot
-        .workflows
-        .named(Kind::Workflow, &cron.meta.namespace, &run.name)
+        .find::<Workflow>(Kind::Workflow, &cron.meta.namespace, &run.name)
         .find(|workflow| workflow.meta.has_uid(&run.uid))
+}
+
+struct Ended<'a> {
+    run: &'a ActiveRun,
+    /// `None` where it is gone.
+    workflow: Option<&'a Workflow>,
+    since: Option<Timestamp>,
 }
 
 fn waits_for_ended(
@@ -66,28 +73,13 @@ fn waits_for_ended(
             _ => continue,
         };
         if context.lasted(since) && (workflow.is_none() || context.older_than(since, A_FEW_SYNCS)) {
-            ended.push((*run, *workflow, since));
+            ended.push(Ended { run, workflow: *workflow, since });
         }
     }
-    let since = ended.iter().map(|(_, _, since)| *since).min()?;
+    let since = ended.iter().map(|ended| ended.since).min()?;
 
-    let mut patch =
-        Write::patch(&cron.meta, "takes the ended runs out of status.active; the next run will start on schedule");
-    for (run, workflow, _) in
-        ended.iter().filter(|(run, workflow, _)| !run.uid.is_empty() && (workflow.is_none() || !cron.counts_runs()))
-    {
-        let absent = workflow.is_none().then(|| Absence {
-            kind: Kind::Workflow,
-            name: run.name.clone(),
-            uid: Some(run.uid.clone()),
-        });
-        patch.undated |= absent.is_some();
-        patch = patch.part(
-            vec![Edit::Remove { path: path(&["status", "active"]), entry: run.uid.clone() }],
-            absent.into_iter().collect(),
-        );
-    }
-    let items = ended.iter().map(|(run, workflow, _)| {
+    let patch = removal(cron, &ended);
+    let items = ended.iter().map(|Ended { run, workflow, .. }| {
         let state = workflow.map_or("gone", |workflow| &workflow.phase);
         Item {
             name: format!("workflow {}", run.name),
@@ -95,15 +87,28 @@ fn waits_for_ended(
             detail: format!("{state}, but still in status.active"),
         }
     });
-    let diagnosis = Diagnosis::new(
-        format!("{} starts no runs, because it waits for one that has ended", subject(&cron.meta)),
-        since,
-    )
-    .items(items);
+    let diagnosis =
+        Diagnosis::new(format!("{} starts no runs, because it waits for one that has ended", cron.meta), since)
+            .items(items);
     let suspect = "check that the workflow controller is up, since from v2.12 it drops such a run itself";
     Some(if patch.parts.is_empty() {
         diagnosis.advice(suspect)
     } else {
         diagnosis.remedy([patch]).run(format!("{suspect}; or drop it now"), context.command("repair", &cron.meta, &[]))
     })
+}
+
+fn removal(cron: &CronWorkflow, ended: &[Ended]) -> Write {
+    let mut patch =
+        Write::patch(&cron.meta, "takes the ended runs out of status.active; the next run will start on schedule");
+    for Ended { run, workflow, .. } in ended.iter().filter(|ended| !ended.run.uid.is_empty()) {
+        let edits = vec![Edit::Remove { path: path(&["status", "active"]), entry: run.uid.clone() }];
+        if workflow.is_none() {
+            let absence = Absence { kind: Kind::Workflow, name: run.name.clone(), uid: Some(run.uid.clone()) };
+            patch = patch.part(edits, vec![absence]).undated();
+        } else if !cron.counts_runs() {
+            patch = patch.part(edits, Vec::new());
+        }
+    }
+    patch
 }

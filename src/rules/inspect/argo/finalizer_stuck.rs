@@ -1,5 +1,5 @@
-use crate::model::key_path::KeyPath;
-use crate::model::workflow::Workflow;
+use crate::k8s::key_path::KeyPath;
+use crate::kinds::argo::Workflow;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -15,7 +15,7 @@ It stays quiet while a GC pod runs, and while the workflow itself runs, since GC
 There is no remedy here, because removing the finalizer abandons the artifacts for good. Mend the GC pod's
 credentials, or accept that: `argo delete --force` removes the finalizer once, and `artifactGC.forceFinalizerRemoval`
 does so whenever GC fails.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
@@ -23,13 +23,13 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     if !meta.is_terminating() || !meta.has_finalizer(keys::ARTIFACT_GC_FINALIZER) || !workflow.is_finished() {
         return None;
     }
-    let collectors = || context.ownership.claimants(meta).iter().filter(|pod| pod.is_argo_component("artifact-gc"));
+    let collectors = || context.graph.claimants(meta).into_iter().filter(|pod| pod.is_argo_component("artifact-gc"));
     let since =
         meta.deletion_timestamp.max(workflow.finished_at).max(collectors().filter_map(|pod| pod.last_changed()).max());
-    if collectors().any(|pod| !pod.is_finished()) || !context.lasted(since) || !context.knows_pods_of(meta) {
+    if collectors().any(|pod| !pod.is_finished()) || !context.lasted(since) || !context.knows_pods_of(workflow) {
         return None;
     }
-    let headline = format!("{} has been held for {} by its artifact-GC finalizer", subject(meta), context.age(since));
+    let headline = format!("{} has been held for {} by its artifact-GC finalizer", meta, context.age(since));
     let failure = workflow.conditions.first_true(&["ArtifactGCError"]);
     let diagnosis = Diagnosis::new(headline, since)
         .evidence(failure.map_or("no GC pod is at work".to_owned(), |failure| {

@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 
-use crate::model::finding::Item;
-use crate::model::workflow::{Holder, Lock, Node, NodeType, Workflow};
+use crate::finding::Item;
+use crate::kinds::argo::{Holder, Lock, Node, NodeType, Workflow};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -19,7 +19,7 @@ suspended, waits for another of its locks, or may be held back by `parallelism`.
 
 No patch helps: locks live in the controller's memory, and the status only mirrors them. Restart the workflow
 controller, which rebuilds them from the workflows that are Running.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 const ADVICE: &str = "restart the workflow controller; locks live in its memory, so no patch helps";
@@ -49,14 +49,14 @@ fn as_waiter(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         None
     };
     workflow.awaited_locks().find_map(|(lock, waiting_since)| {
-        let holders: Vec<Ended> = lock.holders().map(|holder| ended(context, &holder)).collect::<Option<_>>()?;
+        let holders: Vec<Ended> = lock.holders().map(|holder| ended(context, lock, &holder)).collect::<Option<_>>()?;
         let since = holders.iter().map(|holder| holder.at).max()?.max(waiting_since).max(slot_freed);
         let stale = context.lasted(since)
-            && context.knows(Kind::Workflow, lock.namespace(), "")
+            && context.knows_all(&lock.search_in(lock.namespace()))
             && !has_live_holder(context, lock);
         let headline = format!(
             "{} has waited {} for lock {}, which nothing alive holds",
-            subject(&workflow.meta),
+            workflow.meta,
             context.age(since),
             lock.name()
         );
@@ -72,25 +72,25 @@ fn as_holder(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         .iter()
         .map(|(lock, node)| node_item(node, format!("{}, but still holds {}", node.phase, lock.name())))
         .collect();
-    let headline = format!("{} holds a lock for a node that ended {} ago", subject(&workflow.meta), context.age(since));
+    let headline = format!("{} holds a lock for a node that ended {} ago", workflow.meta, context.age(since));
     Some(Diagnosis::new(headline, since).severity_if(true, Severity::Warning).items(items))
 }
 
 fn has_live_holder(context: &Context, lock: &Lock) -> bool {
-    let mut unfinished = context.snapshot.workflows.iter().filter(|workflow| !workflow.is_finished());
+    let mut unfinished = context.snapshot.all::<Workflow>(Kind::Workflow).filter(|workflow| !workflow.is_finished());
     unfinished.any(|workflow| {
         let holders = workflow.locks.holding().filter(|held| held.name() == lock.name()).flat_map(Lock::holders);
         // A short key does not say which namespace it is from, but this workflow's own entry does.
         holders
             .map(|holder| Holder { namespace: &workflow.meta.namespace, ..holder })
-            .any(|holder| ended(context, &holder).is_none())
+            .any(|holder| ended(context, lock, &holder).is_none())
     })
 }
 
 /// `None` where the holder is alive, or might be.
-fn ended(context: &Context, holder: &Holder) -> Option<Ended> {
+fn ended(context: &Context, lock: &Lock, holder: &Holder) -> Option<Ended> {
     let Holder { namespace, name, node } = *holder;
-    let find = |name: &str| context.snapshot.workflows.named(Kind::Workflow, namespace, name).next();
+    let find = |name: &str| context.snapshot.find::<Workflow>(Kind::Workflow, namespace, name).next();
     let by_node_id = || {
         Some((
             find(name.rsplit_once('-')?.0)
@@ -99,8 +99,8 @@ fn ended(context: &Context, holder: &Holder) -> Option<Ended> {
         ))
     };
     let Some((workflow, node)) = find(name).map(|workflow| (workflow, node)).or_else(by_node_id) else {
-        let gone = context.snapshot.named(Kind::Workflow, namespace, name).next().is_none()
-            && context.knows(Kind::Workflow, namespace, "");
+        let gone =
+            !context.snapshot.has(Kind::Workflow, namespace, name) && context.knows_all(&lock.search_in(namespace));
         return gone.then(|| Ended { how: format!("{namespace}/{name} no longer exists"), at: None });
     };
     if workflow.is_finished() {

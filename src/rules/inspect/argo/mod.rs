@@ -12,6 +12,7 @@ mod pod_finalizer_stuck;
 mod pod_finished;
 mod pod_missing;
 mod pod_terminating;
+mod resubmit_stuck;
 mod root_cause;
 mod shutdown_stuck;
 mod size_limit;
@@ -30,6 +31,7 @@ pub const RULES: &[Rule] = &[
     superseded_attempt::RULE,
     pod_missing::RULE,
     container_unfinished::RULE,
+    resubmit_stuck::RULE,
     task_result_incomplete::RULE,
     pod_finished::RULE,
     parent_unfinished::RULE,

@@ -1,4 +1,4 @@
-use crate::model::workflow::Workflow;
+use crate::kinds::argo::Workflow;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -16,7 +16,7 @@ Pending behind a lock or the controller's parallelism. From v4.0 `argo retry` cl
 the retry.
 
 Correct the label that the finding names, or check the controller.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
@@ -24,14 +24,13 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let since = meta.stored_at().map(|created| created.max(workflow.started_at.unwrap_or(created)));
     let untouched = workflow.phase.is_empty() && workflow.nodes.iter().next().is_none() && !workflow.offloaded;
     // The first reconcile of a wide fan-out creates pods well before it writes any status.
-    let has_pods = || context.ownership.claimants(meta).iter().any(|pod| pod.meta.is_controlled_by(meta));
+    let has_pods = || context.graph.claimants(meta).iter().any(|pod| pod.meta.is_controlled_by(meta));
     if !untouched || has_pods() || meta.is_terminating() || !context.lasted(since) {
         return None;
     }
     let retried = workflow.started_at.is_some();
     if workflow.picked_up && !retried {
-        let headline =
-            format!("{} has reached its controller, but after {} has not started", subject(meta), context.age(since));
+        let headline = format!("{} has reached its controller, but after {} has not started", meta, context.age(since));
         let advice = if workflow.wants_disruption_budget {
             "check that the controller may create its PodDisruptionBudget, which comes first; its log has the refusal"
         } else {
@@ -40,16 +39,15 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         return Some(Diagnosis::new(headline, since).quoting_events(context, [meta]).advice(advice));
     }
     let made = if retried { "retried" } else { "created" };
-    let headline =
-        format!("{} was {made} {} ago and no controller has picked it up", subject(meta), context.age(since));
+    let headline = format!("{} was {made} {} ago and no controller has picked it up", meta, context.age(since));
     let diagnosis = Diagnosis::new(headline, since).quoting_events(context, [meta]);
     if meta.labels.get(keys::COMPLETED) == Some("true") {
         let words = ["label", &format!("wf/{}", meta.name), &format!("{}-", keys::COMPLETED)];
         let diagnosis =
             diagnosis.evidence(format!("its label {}=true makes the controller pass it over", keys::COMPLETED));
-        return Some(diagnosis.run("remove the label", context.terms.suggest.kubectl(&words, &meta.namespace)));
+        return Some(diagnosis.run("remove the label", context.options.suggest.kubectl(&words, &meta.namespace)));
     }
-    let (own, served) = (workflow.instance_id(), context.ownership.instances_at_work(&meta.namespace));
+    let (own, served) = (workflow.instance_id(), context.argo_instances_in(&meta.namespace));
     Some(if served.is_empty() || served.contains(&own) {
         let advice =
             format!("check that the workflow controller is up, watches this namespace, and has the instance id {own}");

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 
-use crate::model::key_path::KeyPath;
-use crate::model::remedy::{Absence, Edit, Sequel, Write, path};
-use crate::model::view::Bare;
-use crate::model::workflow::{Node, NodeType, Phase, Rerun, Workflow};
+use crate::finding::remedy::{Absence, Edit, Expected, Write, path};
+use crate::k8s::key_path::KeyPath;
+use crate::k8s::view::Bare;
+use crate::kinds::argo::{Node, NodeType, Phase, Rerun, Workflow};
 use crate::rules::inspect::prelude::*;
 
 /// Where a node is in a file. With compressed nodes the position falls back to `status`.
@@ -42,7 +42,7 @@ pub fn complete_result(workflow: &Workflow, id: &str) -> Vec<Edit> {
 
 /// The node's WorkflowTaskResult, if it still says that the outputs are to come.
 pub fn open_result<'a>(context: &Context<'a>, workflow: &Workflow, id: &str) -> Option<&'a Bare> {
-    let mut results = context.snapshot.task_results.named(Kind::WorkflowTaskResult, &workflow.meta.namespace, id);
+    let mut results = context.snapshot.find::<Bare>(Kind::WorkflowTaskResult, &workflow.meta.namespace, id);
     results.find(|result| result.meta.labels.get(keys::OUTPUTS_REPORTED) == Some("false"))
 }
 
@@ -60,18 +60,28 @@ pub fn no_pod(workflow: &Workflow, node: &Node) -> Vec<Absence> {
 
 /// Whether the node has no pod of this workflow's. A pod that an earlier namesake left is not one.
 pub fn lacks_own_pod(context: &Context, workflow: &Workflow, node: &Node) -> bool {
-    context.ownership.pod_for(workflow, node).is_none_or(|pod| {
+    workflow.pod_for(context.graph, node).is_none_or(|pod| {
         let owner = pod.meta.controller().filter(|owner| owner.kind() == Some(Kind::Workflow));
         owner.is_some_and(|owner| owner.name == workflow.meta.name && !owner.is(&workflow.meta))
     })
 }
 
+/// Whether Argo would create the node's lost pod again, as it does from v3.7.1 while `taskResultSynced` is false.
+pub fn would_recreate_pod(context: &Context, workflow: &Workflow, node: &Node) -> bool {
+    let is_unsynced =
+        node.result_unsynced || (node.follows_result && open_result(context, workflow, &node.id).is_some());
+    let is_wanted = workflow.nodes.next_attempt(node).is_none() && !workflow.nodes.is_abandoned(node);
+    let may_start =
+        !workflow.is_winding_down(context.options.now) || (node.is_in_hook() && workflow.shutdown != "Terminate");
+    is_unsynced && !node.facts.gets_one_pod && is_wanted && may_start
+}
+
 /// Whether a patch might fail a task whose pod the controller would otherwise create again.
 pub fn is_better_recreated(context: &Context, workflow: &Workflow, node: &Node) -> bool {
-    let now = context.terms.now;
+    let now = context.options.now;
     let ending = if node.phase.is_failure() { node.phase } else { Phase::Error };
     let is_retried = workflow.nodes.rerun_after(node, ending) == Rerun::Yes && !workflow.is_winding_down(now);
-    workflow.would_recreate_pod(node, now) && !is_retried
+    would_recreate_pod(context, workflow, node) && !is_retried
 }
 
 /// The writes that mark nodes as having lost their pods, each at its time.
@@ -80,17 +90,17 @@ pub fn lost_pods(
     workflow: &Workflow,
     lost: &[(&Node, Timestamp)],
     reason: String,
-    sequel: Sequel,
+    expected: Expected,
 ) -> Vec<Write> {
     let mut containers: HashMap<&str, Vec<&Node>> = HashMap::new();
     for container in workflow.nodes.iter().filter(|node| node.kind == NodeType::Container && node.phase.is_open()) {
         let pod_node = workflow.nodes.boundary(container).map_or("", |pod_node| &pod_node.id);
         containers.entry(pod_node).or_default().push(container);
     }
-    let mut patch = Write::patch(&workflow.meta, reason).expecting(sequel);
+    let mut patch = Write::patch(&workflow.meta, reason).expecting(expected);
     let mut writes = Vec::new();
     // The controller derives a node's phase afresh from any pod that it can see.
-    for (node, at) in lost.iter().filter(|(node, _)| context.ownership.pod_for(workflow, node).is_none()) {
+    for (node, at) in lost.iter().filter(|(node, _)| workflow.pod_for(context.graph, node).is_none()) {
         // The message is exact, since retry expressions and the controller's self-repair compare it.
         let mut edits = end(node, Phase::Error, Some("pod deleted"), *at);
         edits.extend(node.daemoned.then(|| Edit::Unset { path: field(node, "daemoned") }));
@@ -104,7 +114,7 @@ pub fn lost_pods(
     let shadowed = patch.parts.is_empty();
     writes
         .push(patch.withheld_if(shadowed, "a pod of an earlier workflow of this name is in the way; reap that first"));
-    let unseen = !context.knows_pods_of(&workflow.meta);
+    let unseen = !context.knows_pods_of(workflow);
     writes
         .into_iter()
         .map(|write| write.withheld_if(unseen, "the pods were not seen, so the node's pod is not known to be gone"))
@@ -112,13 +122,13 @@ pub fn lost_pods(
 }
 
 /// What follows once the nodes that are `ended` no longer block the workflow.
-pub fn unblocking(workflow: &Workflow, ended: impl Fn(&Node) -> bool) -> (&'static str, Sequel) {
+pub fn unblocking(workflow: &Workflow, ended: impl Fn(&Node) -> bool) -> (&'static str, Expected) {
     let goes_with_its_pod =
         |node: &Node| node.kind == NodeType::Container && workflow.nodes.boundary(node).is_some_and(&ended);
     let mut open = workflow.nodes.iter().filter(|node| !node.is_fulfilled() && !node.kind.is_parent());
     if !workflow.suspend && open.all(|node| ended(node) || goes_with_its_pod(node)) {
-        ("the workflow will finish, after any tasks yet to start", Sequel::WorkflowEnds)
+        ("the workflow will finish, after any tasks yet to start", Expected::WorkflowEnds)
     } else {
-        ("the workflow will finish once its other tasks do", Sequel::Nothing)
+        ("the workflow will finish once its other tasks do", Expected::Nothing)
     }
 }

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
 use super::node_patch;
-use crate::model::remedy::{Sequel, Write};
-use crate::model::workflow::{Node, NodeType, Phase, Workflow};
+use crate::finding::remedy::{Expected, Write};
+use crate::kinds::argo::{Node, NodeType, Phase, Workflow};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -20,7 +20,7 @@ wait for a lock, or any unfinished task, behind which `parallelism` may hold the
 
 `repair` ends such a TaskGroup as the controller would: Succeeded, or in the phase of its last failed member. For the
 others there is no patch, because the controller must compute their outputs, or run an item again after `argo retry`.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
@@ -31,7 +31,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     };
     if !workflow.is_idle()
         || !workflow.unresolved.is_empty()
-        || context.ownership.pods_of(&workflow.meta).iter().any(is_at_work)
+        || context.graph.pods_of(&workflow.meta).iter().any(is_at_work)
     {
         return None;
     }
@@ -39,10 +39,9 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let waiting: HashSet<&str> = open().filter_map(|node| nodes.parent(node)).map(|parent| &*parent.id).collect();
     let stuck: Vec<&Node> = open().filter(|node| !waiting.contains(&*node.id) && !node.has_unseen_child).collect();
     let since = workflow.last_activity();
-    let first = stuck.first().filter(|_| context.lasted(since) && context.knows_pods_of(&workflow.meta))?;
+    let first = stuck.first().filter(|_| context.lasted(since) && context.knows_pods_of(workflow))?;
 
-    let headline =
-        format!("{} has had nothing to do for {}, yet is still Running", subject(&workflow.meta), context.age(since));
+    let headline = format!("{} has had nothing to do for {}, yet is still Running", workflow.meta, context.age(since));
     let items = stuck.iter().map(|node| {
         node_item(node, format!("this {} is Running, though each member that started has ended", node.kind))
     });
@@ -62,9 +61,9 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let reason =
         format!("ends TaskGroup {names} as its members ended; the workflow will finish, after any tasks yet to start");
     let patch =
-        groups.iter().fold(Write::patch(&workflow.meta, reason).expecting(Sequel::WorkflowEnds), |patch, group| {
+        groups.iter().fold(Write::patch(&workflow.meta, reason).expecting(Expected::WorkflowEnds), |patch, group| {
             let phase = nodes.children(group).map(|member| member.phase).filter(|phase| phase.is_failure()).last();
-            let at = nodes.children(group).filter_map(|member| member.finished_at).max().unwrap_or(context.terms.now);
+            let at = nodes.children(group).filter_map(|member| member.finished_at).max().unwrap_or(context.options.now);
             patch.part(node_patch::end(group, phase.unwrap_or(Phase::Succeeded), None, at), Vec::new())
         });
     let diagnosis = diagnosis.evidence("fixed in Argo v3.7.17 and v4.0.8 (argo-workflows#16450)").remedy([patch]);

@@ -1,7 +1,9 @@
 use std::time::Duration;
 
-use crate::model::key_path::KeyPath;
-use crate::model::remedy::{Absence, Edit, Sequel, Write, path};
+use crate::finding::remedy::{Absence, Edit, Expected, Write, path};
+use crate::k8s::key_path::KeyPath;
+use crate::k8s::meta::Meta;
+use crate::kinds::argo::Workflow;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -17,25 +19,25 @@ It stays quiet while the node is unfinished, and for the 2 minutes that the cont
 
 `repair --rule argo-pod-finalizer-stuck` removes that one finalizer. It cannot be undone, so it is never planned
 without the flag.",
-    check: Check::Pod(check),
+    check: Check::pod(check),
 };
 
 const CONTROLLER_ALLOWANCE: Duration = Duration::from_secs(120);
 
-fn check(context: &Context, pod: &Pod) -> Option<Diagnosis> {
+fn check(context: &Context, Claim { pod, job, .. }: &Claim) -> Option<Diagnosis> {
     let meta = &pod.meta;
     let since = meta.deletion_timestamp;
-    if !meta.has_finalizer(keys::POD_STATUS_FINALIZER)
+    if job.kind != Kind::Workflow
+        || !meta.has_finalizer(keys::POD_STATUS_FINALIZER)
         || !context.lasted(since)
         || !context.older_than(since, CONTROLLER_ALLOWANCE)
     {
         return None;
     }
-    let job = context.ownership.claimed_job(pod).filter(|job| job.kind == Kind::Workflow)?;
     let uid = meta.controller().filter(|owner| owner.kind() == Some(Kind::Workflow)).map(|owner| owner.uid.clone());
-    let is_own = |workflow: &crate::model::meta::Meta| uid.as_ref().is_none_or(|uid| workflow.has_uid(uid));
+    let is_own = |workflow: &Meta| uid.as_ref().is_none_or(|uid| workflow.has_uid(uid));
     let workflow =
-        context.snapshot.workflows.named(job.kind, &job.namespace, &job.name).find(|workflow| is_own(&workflow.meta));
+        context.snapshot.find::<Workflow>(job.kind, &job.namespace, &job.name).find(|workflow| is_own(&workflow.meta));
     let (why, absent) = match workflow {
         Some(workflow) if workflow.is_finished() => (format!("its workflow is {}", workflow.phase), None),
         Some(workflow) => {
@@ -49,21 +51,19 @@ fn check(context: &Context, pod: &Pod) -> Option<Diagnosis> {
         Edit::Remove { path: path(&["metadata", "finalizers"]), entry: keys::POD_STATUS_FINALIZER.to_owned() };
     let patch = Write::patch(meta, "removes Argo's status finalizer, so that the pod goes; this cannot be undone")
         .part(vec![removal], absent.into_iter().collect())
-        .expecting(Sequel::PodsGo)
+        .expecting(Expected::PodsGo)
         .withheld_if(
-            !context.terms.filter.only.contains(&RULE.id),
+            !context.options.filter.only.contains(&RULE.id),
             format!("removing a finalizer needs --rule {}", RULE.id),
         );
-    let diagnosis = Diagnosis::new(
-        format!("{} has been held for {} by Argo's status finalizer", subject(meta), context.age(since)),
-        since,
-    )
-    .evidence(format!("{why}, so there is nothing left to record"))
-    .evidence("one cause was fixed in Argo v3.6.16 and v3.7.7")
-    .at(KeyPath::of(&["metadata", "finalizers"]))
-    .remedy([patch]);
+    let diagnosis =
+        Diagnosis::new(format!("{} has been held for {} by Argo's status finalizer", meta, context.age(since)), since)
+            .evidence(format!("{why}, so there is nothing left to record"))
+            .evidence("one cause was fixed in Argo v3.6.16 and v3.7.7")
+            .at(KeyPath::of(&["metadata", "finalizers"]))
+            .remedy([patch]);
     Some(diagnosis.run(
         "remove the finalizer, which cannot be undone",
-        context.terms.suggest.ours("repair", &job, &["--rule", RULE.id]),
+        context.options.suggest.ours("repair", job, &["--rule", RULE.id]),
     ))
 }

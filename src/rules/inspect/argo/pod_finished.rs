@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::{node_patch, task_result_incomplete};
-use crate::model::workflow::{Node, Workflow};
+use crate::kinds::argo::{Node, Workflow};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -17,7 +17,7 @@ In its first minute it is a warning, since a working controller can lag that lon
 It stays quiet for a pod that the controller is restarting.
 
 There is no patch: writing Succeeded would drop the node's outputs. Follow the advice for the cause.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 const USUAL_LAG: Duration = Duration::from_secs(60);
@@ -37,7 +37,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let since = behind.iter().filter_map(|(_, pod)| pod.last_changed()).min();
     let headline = format!(
         "{} has {} whose pod ended {} ago",
-        subject(&workflow.meta),
+        workflow.meta,
         count(behind.len(), "unfinished node"),
         context.age(since)
     );
@@ -56,13 +56,14 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
             .advice("settle the task result, and the node follows")
     } else if pod.meta.labels.get(keys::COMPLETED) == Some("true") {
         let (pod_name, label) = (format!("pod/{}", pod.meta.name), format!("{}=false", keys::COMPLETED));
-        let command = context.terms.suggest.kubectl(&["label", "--overwrite", &pod_name, &label], &pod.meta.namespace);
+        let command =
+            context.options.suggest.kubectl(&["label", "--overwrite", &pod_name, &label], &pod.meta.namespace);
         let diagnosis = diagnosis.evidence("the pod is labelled completed, so the controller does not watch it");
         diagnosis.run("let the controller see the pod again", command)
     } else if pod.containers().any(|container| container.name == "wait" && container.state.running.is_some()) {
         let diagnosis =
             diagnosis.evidence("its wait container is still shown as running; fixed in Argo v3.4.17 and v3.5.6");
-        diagnosis.run("delete the pod, and the node ends as Error", context.terms.suggest.on("delete", &pod.meta))
+        diagnosis.run("delete the pod, and the node ends as Error", context.options.suggest.on("delete", &pod.meta))
     } else if pod.status.phase == "Succeeded" && node.facts.declares_outputs && !node.has_outputs {
         let diagnosis = diagnosis.evidence("its declared outputs were never reported");
         diagnosis.advice("check that the executor's RBAC lets it create and patch workflowtaskresults, then resubmit")

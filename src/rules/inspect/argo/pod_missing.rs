@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 
 use super::node_patch;
-use crate::model::cue::Cue;
-use crate::model::remedy::{Sequel, Write};
-use crate::model::workflow::{Node, NodeType, Phase, Rerun, Workflow};
+use crate::finding::remedy::{Expected, Write};
+use crate::k8s::phrase::Phrase;
+use crate::kinds::argo::{Node, NodeType, Phase, Rerun, Workflow};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -25,7 +25,7 @@ to notice.
 
 From v3.7.1, a working controller creates the pod of a `container` or `containerSet` template again while
 `taskResultSynced` is false, whatever the retry policy. There is no patch for such a task unless it is sure to be retried.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
@@ -34,7 +34,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let had_pod = |node: &&Node| match node.phase {
         // A daemon's pod is meant to go when its boundary ends.
         Phase::Running => !(node.daemoned && abandoned(node)),
-        Phase::Pending => Cue::FromPod.is_in(&node.message) && node.awaited_lock().is_none() && !workflow.suspend,
+        Phase::Pending => Phrase::FromPod.is_in(&node.message) && node.awaited_lock().is_none() && !workflow.suspend,
         _ => false,
     };
     let current = nodes.iter().filter(|node| node.kind == NodeType::Pod && nodes.next_attempt(node).is_none());
@@ -45,10 +45,10 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         })
         .filter(|node| node_patch::lacks_own_pod(context, workflow, node))
         .collect();
-    let first = missing.first().filter(|_| context.knows_pods_of(&workflow.meta))?;
+    let first = missing.first().filter(|_| context.knows_pods_of(workflow))?;
 
     let since = missing.iter().filter_map(|node| node.started_at).min();
-    let headline = format!("{} has {} whose pod is gone", subject(&workflow.meta), count(missing.len(), "node"));
+    let headline = format!("{} has {} whose pod is gone", workflow.meta, count(missing.len(), "node"));
     let item =
         |node: &&Node| node_item(node, format!("{} for {}, with no pod", node.phase, context.age(node.started_at)));
     let diagnosis = Diagnosis::new(headline, since).items(missing.iter().map(item)).at(node_patch::place_of(first));
@@ -66,10 +66,10 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     }
     let outlook = outlook(context, workflow, &lost);
     let reason = format!("marks {} Error (pod deleted); {outlook}", count(lost.len(), "node"));
-    let sequel = if lost.iter().all(|node| abandoned(node)) { Sequel::Nothing } else { Sequel::NodesMove };
-    let lost: Vec<_> = lost.into_iter().map(|node| (node, context.terms.now)).collect();
+    let expected = if lost.iter().all(|node| abandoned(node)) { Expected::Nothing } else { Expected::NodesMove };
+    let lost: Vec<_> = lost.into_iter().map(|node| (node, context.options.now)).collect();
     let advice = format!("check that the workflow controller is up, or record the loss ({outlook})");
-    let writes = node_patch::lost_pods(context, workflow, &lost, reason, sequel).into_iter().map(Write::undated);
+    let writes = node_patch::lost_pods(context, workflow, &lost, reason, expected).into_iter().map(Write::undated);
     Some(diagnosis.remedy(writes).run(advice, context.command("repair", &workflow.meta, &[])))
 }
 
@@ -78,7 +78,7 @@ fn outlook(context: &Context, workflow: &Workflow, lost: &[&Node]) -> String {
     let mut fates: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for node in lost {
         let fate = match workflow.nodes.rerun_after(node, Phase::Error) {
-            _ if workflow.is_winding_down(context.terms.now) => {
+            _ if workflow.is_winding_down(context.options.now) => {
                 "will fail, as the workflow is being stopped".to_owned()
             }
             Rerun::Yes => "will run again".to_owned(),

@@ -1,4 +1,4 @@
-use crate::model::workflow::Workflow;
+use crate::kinds::argo::Workflow;
 use crate::rules::inspect::pod::terminating::{describe, overdue};
 use crate::rules::inspect::prelude::*;
 
@@ -14,7 +14,7 @@ It stays quiet inside the pod's own grace period.
 
 There is no remedy here, since the process may still be running. Check the machine. Removing its Node object, or
 forcing the pod's deletion, ends the node with `pod deleted`.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
@@ -27,7 +27,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let pods = || blocking.iter().map(|(_, pod)| *pod);
     let headline = format!(
         "{} waits for {} that should have stopped {} ago",
-        subject(&workflow.meta),
+        workflow.meta,
         count(blocking.len(), "pod"),
         context.age(since)
     );

@@ -1,7 +1,7 @@
 //! Finds why a workflow cannot end, for the rules whose findings only follow from that.
 
 use super::*;
-use crate::model::workflow::Workflow;
+use crate::kinds::argo::Workflow;
 use crate::rules::inspect::pod;
 use crate::rules::inspect::prelude::*;
 
@@ -10,6 +10,7 @@ const BLOCKING: &[Rule] = &[
     superseded_attempt::RULE,
     pod_missing::RULE,
     container_unfinished::RULE,
+    resubmit_stuck::RULE,
     task_result_incomplete::RULE,
     pod_finished::RULE,
     unresolved_reference::RULE,
@@ -32,12 +33,10 @@ pub fn of(context: &Context, workflow: &Workflow) -> Option<RootCause> {
 }
 
 pub fn by_rule(context: &Context, workflow: &Workflow, rule: &Rule) -> Option<RootCause> {
-    let diagnosis = match rule.check {
-        _ if workflow.meta.ignores(rule.id) => None,
-        Check::Workflow(check) => check(context, workflow),
-        Check::AnyJob(check) => check(context, workflow),
-        _ => None,
-    }?;
+    if workflow.meta.ignores(rule.id) {
+        return None;
+    }
+    let diagnosis = rule.check.job?(context, workflow)?;
     Some(RootCause { rule: rule.id, severity: diagnosis.severity.unwrap_or(rule.severity), diagnosis })
 }
 

@@ -1,6 +1,6 @@
 use super::root_cause;
-use crate::model::key_path::KeyPath;
-use crate::model::workflow::Workflow;
+use crate::k8s::key_path::KeyPath;
+use crate::kinds::argo::Workflow;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -16,7 +16,7 @@ fixes in v4.0.10 and v4.1.2).
 It stays quiet while exit handlers run after Stop, and while a pod is within its `terminationGracePeriodSeconds`.
 
 Deal with the cause that it points to, resume the workflow, or use `argo terminate`.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
@@ -25,14 +25,13 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         return None;
     }
     let since = workflow.last_activity();
-    let pods = context.ownership.pods_of(meta);
+    let pods = context.graph.pods_of(meta);
     let stopping = pods.iter().filter(|pod| pod.is_unfinished());
     let due = stopping.map(|pod| pod.killed_after(since).max(pod.last_sign_of_life())).fold(since, Ord::max);
     if !context.lasted(due) {
         return None;
     }
-    let headline =
-        format!("{} was told to {}, but has not moved for {}", subject(meta), workflow.shutdown, context.age(since));
+    let headline = format!("{} was told to {}, but has not moved for {}", meta, workflow.shutdown, context.age(since));
     let diagnosis = Diagnosis::new(headline, since).at(KeyPath::of(&["spec", "shutdown"]));
     if let Some(cause) = root_cause::of(context, workflow) {
         return Some(cause.explains(diagnosis, workflow));
@@ -42,7 +41,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         workflow.offloaded || workflow.nodes.iter().any(|node| node.is_in_hook() && node.phase.is_open());
     let patch = |spec: &str| {
         let words = ["patch", &format!("wf/{}", meta.name), "--type", "merge", "-p", &format!(r#"{{"spec":{spec}}}"#)];
-        context.terms.suggest.kubectl(&words, &meta.namespace)
+        context.options.suggest.kubectl(&words, &meta.namespace)
     };
     if workflow.suspend {
         Some(

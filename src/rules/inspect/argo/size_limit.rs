@@ -1,5 +1,5 @@
-use crate::model::key_path::KeyPath;
-use crate::model::workflow::Workflow;
+use crate::k8s::key_path::KeyPath;
+use crate::kinds::argo::Workflow;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -14,7 +14,7 @@ database at that point instead, and nothing on the workflow shows beforehand tha
 It stays quiet for a workflow that is offloaded, or large but not yet compressed.
 
 Turn on `nodeStatusOffLoad`, or split the work into several workflows. Where it is on already, ignore this rule.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 const LIMIT: usize = 1 << 20;
@@ -23,7 +23,7 @@ fn check(_: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let size = workflow.compressed_size.filter(|size| workflow.is_in_progress() && *size > LIMIT / 10 * 8)?;
     let headline = format!(
         "{} takes {}% of Argo's 1 MiB limit, even with its nodes compressed",
-        subject(&workflow.meta),
+        workflow.meta,
         size * 100 / LIMIT
     );
     let diagnosis = Diagnosis::new(headline, None)

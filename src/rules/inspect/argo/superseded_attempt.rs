@@ -2,7 +2,7 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::node_patch;
-use crate::model::workflow::{Node, NodeType, Workflow};
+use crate::kinds::argo::{Node, NodeType, Workflow};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -21,7 +21,7 @@ It stays quiet while the old attempt's pod still exists, and where the later sib
 `repair` marks the attempt Error with the message `pod deleted`, as the controller does for a lost pod. It touches no
 parent and not the workflow's phase, so exit handlers and clean-up still run. The node graph alone gives the finding,
 but the patch needs the pod to be known to be gone.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
@@ -45,7 +45,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let (first, _) = stale.first()?;
 
     let ids: HashSet<&str> = stale.iter().map(|(node, _)| &*node.id).collect();
-    let (outlook, sequel) = node_patch::unblocking(workflow, |node| ids.contains(&*node.id));
+    let (outlook, expected) = node_patch::unblocking(workflow, |node| ids.contains(&*node.id));
     let attempts = count(stale.len(), "superseded attempt");
     let names = some_of(stale.iter().map(|(node, _)| node.display_name()), 3);
     let reason = format!("marks {attempts} Error (pod deleted): {names}; nothing is rerun, and {outlook}");
@@ -55,7 +55,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         node_item(node, format!("still {}{message}, though {} is {}", node.phase, next.display_name(), next.phase))
     });
     let since = lost.iter().map(|(_, at)| *at).min();
-    let headline = format!("{} has been held up for {} by {attempts}", subject(&workflow.meta), context.age(since));
+    let headline = format!("{} has been held up for {} by {attempts}", workflow.meta, context.age(since));
     let diagnosis = Diagnosis::new(headline, since)
         .items(items)
         .evidence_if(
@@ -64,7 +64,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         )
         .evidence("fixed in Argo v2.9.0 for DAGs (argo-workflows#2993); later it can still block through a task result")
         .at(node_patch::place_of(first))
-        .remedy(node_patch::lost_pods(context, workflow, &lost, reason, sequel));
+        .remedy(node_patch::lost_pods(context, workflow, &lost, reason, expected));
     Some(diagnosis.run(
         "end the attempt, so that the controller finishes the workflow",
         context.command("repair", &workflow.meta, &[]),

@@ -4,10 +4,10 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{A_FEW_SYNCS, node_patch};
-use crate::model::finding::Item;
-use crate::model::remedy::Write;
-use crate::model::view::Bare;
-use crate::model::workflow::{Node, Phase, Workflow};
+use crate::finding::Item;
+use crate::finding::remedy::Write;
+use crate::k8s::view::Bare;
+use crate::kinds::argo::{Node, Phase, Workflow};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -20,7 +20,9 @@ killed never completes its result (argo-workflows#12993, #13373, #13533). From v
 the task's next attempt, and the tasks after it.
 
 Once the node has ended, v3.5.11 and v3.5.12 repair most such results after 2 minutes, and later v3.7 releases after 10.
-From v4.0 that timer does not fire while `taskResultSynced` is false. For the first 10 minutes this is a warning.
+From v4.0 that timer does not fire while `taskResultSynced` is false. After an eviction, v3.7.18 does nothing until
+it next looks at the workflow, up to 20 minutes later, and may then run the next attempt twice. For the first 10 minutes
+this is a warning.
 
 It stays quiet while the pod is alive: the result is incomplete throughout a normal run.
 
@@ -28,10 +30,10 @@ It stays quiet while the pod is alive: the result is incomplete throughout a nor
 controller its 10 minutes, unless `--grace` is 0. It is advice only where the pod succeeded but its declared outputs, or
 a `result` that another task reads, never arrived, since later tasks would run without them; and where only
 `spec.suspend` or `parallelism` keeps the controller from creating the lost pod again.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
-/// The longest that any controller waits before it completes such a result itself.
+/// The longest timer that any controller has for completing such a result itself.
 const SELF_REPAIR: Duration = Duration::from_secs(600);
 
 pub(super) struct Awaited<'a> {
@@ -75,8 +77,8 @@ pub(super) fn awaited<'a>(context: &Context<'a>, workflow: &'a Workflow) -> Vec<
     let dead = |id: &'a str| {
         let node = workflow.nodes.get(id);
         let pod = node.map_or_else(
-            || context.ownership.pod_with_id(workflow, id),
-            |node| context.ownership.pod_for(workflow, node),
+            || context.graph.pod_with_id(&workflow.meta, id),
+            |node| workflow.pod_for(context.graph, node),
         );
         let since = match (pod, node) {
             (Some(pod), Some(node)) if node.restarting_pod_uid() == Some(&pod.meta.uid) => return None,
@@ -92,14 +94,14 @@ pub(super) fn awaited<'a>(context: &Context<'a>, workflow: &'a Workflow) -> Vec<
         let result = node_patch::open_result(context, workflow, id);
         let had_its_chance = context.older_than(since, SELF_REPAIR);
         // With no result that says false, the controller has merely yet to copy the label.
-        let is_real = result.is_some() || had_its_chance || context.terms.consent.plan_confirmed;
+        let is_real = result.is_some() || had_its_chance || context.options.consent.plan_confirmed;
         let last_life = node.map_or(workflow.started_at, |node| workflow.last_life_of(node));
         let overdue = context.lasted(since) && context.lasted(since.max(last_life)) && is_real;
         let is_better_recreated = pod.is_none()
             && node.is_some_and(|node| {
                 node.phase.is_failure() && node_patch::is_better_recreated(context, workflow, node)
             });
-        (overdue && (pod.is_some() || context.knows_pods_of(&workflow.meta))).then_some(Awaited {
+        (overdue && (pod.is_some() || context.knows_pods_of(workflow))).then_some(Awaited {
             id,
             node,
             pod,
@@ -116,11 +118,8 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let since = awaited.iter().map(|awaited| awaited.since).min()?;
     let results_unread = context.snapshot.coverage.failed(Kind::WorkflowTaskResult, &workflow.meta.namespace);
     let results = count(awaited.len(), "task result");
-    let headline = format!(
-        "{} has waited {} for {results} that no pod will complete",
-        subject(&workflow.meta),
-        context.age(since)
-    );
+    let headline =
+        format!("{} has waited {} for {results} that no pod will complete", workflow.meta, context.age(since));
     let diagnosis = Diagnosis::new(headline, since)
         .severity_if(!context.older_than(since, SELF_REPAIR), Severity::Warning)
         .items(awaited.iter().map(Awaited::item))
@@ -137,7 +136,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     repairable.retain(|awaited| {
         let may_mend_itself = awaited.result.is_some() && awaited.node.is_some_and(|node| node.phase.is_terminal());
         !may_mend_itself
-            || context.terms.grace.is_zero()
+            || context.options.grace.is_zero()
             || context.older_than(awaited.since, SELF_REPAIR + A_FEW_SYNCS)
     });
     if repairable.is_empty() {
@@ -146,10 +145,10 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         return Some(diagnosis.run(advice, context.command("repair", &workflow.meta, &["--grace=0s"])));
     }
     let ids: BTreeSet<&str> = repairable.iter().map(|awaited| awaited.id).collect();
-    let (outlook, sequel) = node_patch::unblocking(workflow, |node| ids.contains(&*node.id));
+    let (outlook, expected) = node_patch::unblocking(workflow, |node| ids.contains(&*node.id));
     let mut patch =
         Write::patch(&workflow.meta, format!("marks {} complete; {outlook}", count(ids.len(), "task result")))
-            .expecting(sequel);
+            .expecting(expected);
     let mut writes = Vec::new();
     for awaited in repairable {
         // A resume leaves no timestamp either.

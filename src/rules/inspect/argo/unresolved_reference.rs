@@ -1,4 +1,4 @@
-use crate::model::workflow::{Phase, Unresolved, Workflow};
+use crate::kinds::argo::{Phase, Unresolved, Workflow};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -17,7 +17,7 @@ producer's output has a default. The controller does not fill a default in for a
 
 No patch helps. Make the task depend on the producer's success, or give the output of a task that may be skipped a
 `valueFrom.default`, and resubmit.",
-    check: Check::Workflow(check),
+    check: on!(Workflow, check),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
@@ -32,12 +32,8 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         );
         Some(node_item(workflow.nodes.get(parent)?, detail))
     });
-    let headline = format!(
-        "{} has waited {} for an output that {} will never get",
-        subject(&workflow.meta),
-        context.age(since),
-        first.task
-    );
+    let headline =
+        format!("{} has waited {} for an output that {} will never get", workflow.meta, context.age(since), first.task);
     let diagnosis = Diagnosis::new(headline, since).items(items).evidence(
         "Argo waits like this from v3.7.11 and v4.0.2; v3.7.13 and v4.0.4 fix it for a skipped task's parameters",
     );

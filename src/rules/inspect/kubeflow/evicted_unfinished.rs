@@ -1,13 +1,14 @@
 use jiff::Timestamp;
 
 use super::eviction_outlook::Outlook;
-use crate::model::job::Fate;
-use crate::model::key_path::KeyPath;
-use crate::model::ownership::Tie;
-use crate::model::remedy::{Edit, Sequel, Target, Write, path};
-use crate::model::replica_job::ReplicaJob;
+use crate::finding::remedy::{Edit, Expected, Target, Write, path};
+use crate::k8s::key_path::KeyPath;
+use crate::kinds::batch::Batch;
+use crate::kinds::kubeflow::{KEPT_BY_DEFAULT, ReplicaJob};
 use crate::rules::inspect::pod::{kept, leaked};
 use crate::rules::inspect::prelude::*;
+use crate::snapshot::job::Cleanup;
+use crate::snapshot::search::Search;
 
 pub const RULE: Rule = Rule {
     id: "mpi-evicted-unfinished",
@@ -25,14 +26,14 @@ where the workers are coming back, the job is suspended, or its launcher has suc
 the same, and then deletes those pods itself. Both wait until the job and all its pods have been still for the grace.
 A launcher that still runs usually hangs, but the job may be elastic and carry on. Nothing is planned for a job that
 may carry on unless you name it and pass `--even-if-running`.",
-    check: Check::ReplicaJob(check),
+    check: on!(ReplicaJob, check),
 };
 
 fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
     let meta = &job.meta;
     let failed = job.unfinished_eviction()?;
     let since = failed.since().or(job.status.start_time).filter(|since| context.lasted(Some(*since)))?;
-    let pods = context.ownership.pods_of(meta);
+    let pods = context.graph.pods_of(meta);
     let outlook = Outlook::of(context, job, &pods);
 
     let mut writes = remedy(context, job, &pods, since);
@@ -40,7 +41,7 @@ fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
         if let Some(objection) = outlook.objection() {
             write.withhold(objection);
         } else if let Some(doubt) = outlook.doubt()
-            && !context.terms.consent.even_if_running
+            && !context.options.consent.even_if_running
         {
             write.withhold(format!("{doubt}; --even-if-running, with the job's name, finishes it all the same"));
         }
@@ -50,7 +51,7 @@ fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
 
 fn describe(context: &Context, job: &ReplicaJob, pods: &[&Pod], outlook: Outlook, since: Timestamp) -> Diagnosis {
     let workers: Vec<&Pod> = pods.iter().copied().filter(|pod| job.is_worker(pod)).collect();
-    let headline = format!("{} failed {} ago and was never cleaned up", subject(&job.meta), context.age(Some(since)));
+    let headline = format!("{} failed {} ago and was never cleaned up", job.meta, context.age(Some(since)));
     let evicted = match workers.iter().filter(|pod| pod.is_evicted()).count() {
         0 => "a worker was evicted".to_owned(),
         1 => format!("1 of {} workers was evicted", job.worker_count()),
@@ -63,7 +64,7 @@ fn describe(context: &Context, job: &ReplicaJob, pods: &[&Pod], outlook: Outlook
         )
         .evidence(format!("{evicted}; the operator set no completionTime, so cleanPodPolicy never ran"))
         .at(KeyPath::of(&["status", "conditions"]));
-    if context.snapshot.has_pods_of(&job.meta) {
+    if context.snapshot.has_pods_of(job) {
         let holding = pods.iter().copied().filter(|pod| job.is_worker(pod) || pod.gpus_held() > 0);
         diagnosis = diagnosis.evidence(format!("that leaves {}", held_by(workers, "worker"))).holding(holding);
     }
@@ -101,23 +102,23 @@ fn advise(context: &Context, job: &ReplicaJob, outlook: Outlook, diagnosis: Diag
 /// The patch, and then the deletes that `reap` makes without waiting for the operator.
 fn remedy(context: &Context, job: &ReplicaJob, pods: &[&Pod], failed_at: Timestamp) -> Vec<Write> {
     let meta = &job.meta;
-    let with_fate = |wanted: fn(Fate) -> bool| -> Vec<&Pod> {
-        pods.iter().copied().filter(|pod| wanted(job.fate_at_cleanup(pod))).collect()
+    let with_cleanup = |wanted: fn(Cleanup) -> bool| -> Vec<&Pod> {
+        pods.iter().copied().filter(|pod| wanted(job.cleanup_once_finished(pod))).collect()
     };
-    let doomed = with_fate(|fate| matches!(fate, Fate::Leaked { .. }));
+    let doomed = with_cleanup(|cleanup| matches!(cleanup, Cleanup::Leaked { .. }));
     let cleans = matches!(job.clean_pod_policy(), Some("Running" | "All"));
-    let sequel = match (cleans, context.snapshot.has_pods_of(meta)) {
+    let expected = match (cleans, context.snapshot.has_pods_of(job)) {
         (true, true) if doomed.is_empty() => "no worker is left for the operator to delete".to_owned(),
         (true, true) => format!("the operator will then delete {}", count(doomed.len(), "worker")),
         (true, false) => "the operator will then delete the workers".to_owned(),
         (false, _) => "the operator will stop re-creating workers, but its policy deletes none".to_owned(),
     };
     let protected = doomed.iter().find(|pod| pod.meta.ignores(leaked::RULE.id) || pod.meta.ignores(RULE.id));
-    let spared = meta.ignores(leaked::RULE.id) || context.terms.filter.ignore.contains(&leaked::RULE.id);
+    let spared = meta.ignores(leaked::RULE.id) || context.options.filter.ignore.contains(&leaked::RULE.id);
     let completion = Edit::Stamp { path: path(&["status", "completionTime"]), time: failed_at };
-    let mut patch = Write::patch(meta, format!("sets status.completionTime; {sequel}"))
+    let mut patch = Write::patch(meta, format!("sets status.completionTime; {expected}"))
         .part(vec![completion], Vec::new())
-        .expecting(Sequel::PodsGo)
+        .expecting(Expected::PodsGo)
         .withheld_if(
             context.snapshot.coverage.failed(Kind::Pod, &meta.namespace),
             "its pods could not be read, so its launcher may be running",
@@ -135,30 +136,29 @@ fn remedy(context: &Context, job: &ReplicaJob, pods: &[&Pod], failed_at: Timesta
     patch.evicts = doomed.iter().map(|pod| Target::of(&pod.meta)).collect();
     patch.remains = remains(context, job, pods);
 
-    let owned = |pod: &&Pod| context.ownership.tie(meta, pod) == Tie::Owned;
+    let owned = |pod: &&Pod| context.graph.owns(meta, pod);
     let deletes =
         doomed.into_iter().filter(owned).map(|pod| Write { rule: Some(leaked::RULE.id), ..leaked::delete(job, pod) });
-    let unasked = with_fate(|fate| fate == Fate::Kept { explicitly: false }).into_iter().filter(owned);
+    let unasked = with_cleanup(|cleanup| cleanup == Cleanup::Kept(&KEPT_BY_DEFAULT)).into_iter().filter(owned);
     let is_silenced = |pod: &Pod| [meta, &pod.meta].iter().any(|meta| kept::is_spared(meta) || meta.ignores(RULE.id));
-    let unasked = unasked.filter(|pod| !is_silenced(pod) && !context.terms.filter.ignore.contains(&kept::RULE.id));
+    let unasked = unasked.filter(|pod| !is_silenced(pod) && !context.options.filter.ignore.contains(&kept::RULE.id));
     let unasked = unasked.map(|pod| Write { rule: Some(kept::RULE.id), ..kept::delete(context, pod) });
     [patch].into_iter().chain(deletes).chain(unasked).collect()
 }
 
 fn remains(context: &Context, job: &ReplicaJob, pods: &[&Pod]) -> Vec<String> {
-    let (meta, suggest) = (&job.meta, &context.terms.suggest);
-    let evicted =
-        pods.iter().filter(|pod| pod.is_evicted() && job.is_worker(pod) && job.fate_at_cleanup(pod) == Fate::Stays);
-    let evicted: Vec<&str> = evicted.map(|pod| pod.meta.name.as_str()).collect();
+    let (meta, suggest) = (&job.meta, &context.options.suggest);
+    let evicted = pods
+        .iter()
+        .filter(|pod| pod.is_evicted() && job.is_worker(pod) && job.cleanup_once_finished(pod) == Cleanup::Stays);
+    let evicted: Vec<&Pod> = evicted.copied().collect();
     let launcher = job.launcher_name();
-    let launcher_is_gone = context.snapshot.coverage.basis(Kind::Job, &meta.namespace, &meta.name).is_some()
-        && context.snapshot.batch_of(meta, Kind::Job, &launcher).is_none();
+    let launcher_is_gone = context.snapshot.basis(&Search::named(Kind::Job, &meta.namespace, &launcher)).is_some()
+        && Batch::of(context.snapshot, meta, Kind::Job, &launcher).is_none();
 
     let mut remains = Vec::new();
     if !evicted.is_empty() {
-        let typed: Vec<String> = evicted.iter().map(|name| format!("pod/{name}")).collect();
-        let words: Vec<&str> = ["delete"].into_iter().chain(typed.iter().map(String::as_str)).collect();
-        remains.push(format!("the evicted pod, for its logs: {}", suggest.kubectl(&words, &meta.namespace)));
+        remains.push(format!("the evicted pod, for its logs: {}", suggest.delete_pods(&evicted)));
     }
     if !launcher_is_gone {
         remains.push(format!(

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::model::replica_job::ReplicaJob;
+use crate::kinds::batch::Batch;
+use crate::kinds::kubeflow::ReplicaJob;
 use crate::rules::inspect::prelude::*;
 
 /// The longest that a batch Job waits before it replaces a failed pod.
@@ -22,7 +23,7 @@ pub enum Outlook {
 
 impl Outlook {
     pub fn of(context: &Context, job: &ReplicaJob, pods: &[&Pod]) -> Self {
-        let launcher = context.snapshot.batch_of(&job.meta, Kind::Job, &job.launcher_name());
+        let launcher = Batch::of(context.snapshot, &job.meta, Kind::Job, &job.launcher_name());
         let ending = launcher.and_then(|launcher| launcher.ending());
         let (workers, launchers): (Vec<&Pod>, Vec<&Pod>) = pods.iter().partition(|pod| job.is_worker(pod));
         let is_launcher_pod = |pod: &&&Pod| pod.meta.controller().is_some_and(|owner| owner.kind() == Some(Kind::Job));
@@ -40,7 +41,7 @@ impl Outlook {
         let live_workers = job.active("Worker").max(workers.iter().filter(|pod| pod.is_live()).count() as u32);
         let are_all_back = live_workers >= job.worker_count().max(1);
         // The operator creates any worker that is missing, and only a dead one that remains is never replaced.
-        let are_coming_back = context.snapshot.has_pods_of(&job.meta)
+        let are_coming_back = context.snapshot.has_pods_of(job)
             && (may_launch || job.started_at() > job.stage().since)
             && workers.iter().all(|pod| pod.status.phase != "Failed" || pod.meta.is_terminating());
         if are_coming_back || (are_all_back && !workers.iter().any(|pod| pod.is_evicted())) {

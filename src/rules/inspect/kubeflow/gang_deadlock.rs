@@ -1,5 +1,6 @@
-use crate::model::key_path::KeyPath;
-use crate::model::replica_job::ReplicaJob;
+use crate::k8s::key_path::KeyPath;
+use crate::kinds::batch::Batch;
+use crate::kinds::kubeflow::ReplicaJob;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -15,7 +16,7 @@ It stays quiet unless the pods are in the job's own pod group and none has a nod
 `minAvailable` is at most the number of workers.
 
 Set `runPolicy.schedulingPolicy.minAvailable` to the number of workers, or use `AtStartup`.",
-    check: Check::ReplicaJob(check),
+    check: on!(ReplicaJob, check),
 };
 
 pub fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
@@ -27,7 +28,7 @@ pub fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
     if !job.is_mpi_v2() || job.ending().is_some() || job.spec.run_policy.suspend || !waits || minimum <= workers {
         return None;
     }
-    let pods = context.ownership.pods_of(meta);
+    let pods = context.graph.pods_of(meta);
     let waits_for_gang = |pod: &&Pod| {
         // The operator names its group after the job. Volcano makes up one of its own for any other pod.
         let groups = [pod.meta.labels.get(keys::POD_GROUP), pod.meta.annotations.get(keys::VOLCANO_GROUP)];
@@ -35,12 +36,12 @@ pub fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
         groups.contains(&Some(&meta.name)) && job.is_worker(pod) && is_unplaced
     };
     let since = pods.iter().map(|pod| pod.started_at()).max()?;
-    let has_launcher = context.snapshot.batch_of(meta, Kind::Job, &job.launcher_name()).is_some();
+    let has_launcher = Batch::of(context.snapshot, meta, Kind::Job, &job.launcher_name()).is_some();
     // With every pod a waiting worker there is no launcher pod, and that is what the gang lacks.
-    if has_launcher || !pods.iter().all(waits_for_gang) || !context.lasted(since) || !context.knows_pods_of(meta) {
+    if has_launcher || !pods.iter().all(waits_for_gang) || !context.lasted(since) || !context.knows_pods_of(job) {
         return None;
     }
-    let diagnosis = Diagnosis::new(format!("{} has been deadlocked for {}", subject(meta), context.age(since)), since)
+    let diagnosis = Diagnosis::new(format!("{} has been deadlocked for {}", meta, context.age(since)), since)
         .evidence(format!(
             "its gang needs {minimum} pods, but the launcher is created only once the {workers} workers are ready"
         ))

@@ -1,5 +1,5 @@
-use crate::model::key_path::KeyPath;
-use crate::model::replica_job::ReplicaJob;
+use crate::k8s::key_path::KeyPath;
+use crate::kinds::kubeflow::ReplicaJob;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -13,7 +13,7 @@ training-operator counts `ttlSecondsAfterFinished` from `completionTime`, and le
 It stays quiet where no TTL is set.
 
 There is no patch, because setting the time would get the job deleted. Delete it yourself when you are done with it.",
-    check: Check::ReplicaJob(check),
+    check: on!(ReplicaJob, check),
 };
 
 fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
@@ -22,11 +22,11 @@ fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
     (has_dead_ttl && !job.is_mpi_v2() && context.lasted(since)).then(|| {
         let headline = format!(
             "{} ended {} ago with no completionTime, so its TTL will never remove it",
-            subject(&job.meta),
+            job.meta,
             context.age(since)
         );
         let diagnosis =
             Diagnosis::new(headline, since).at(KeyPath::of(&["spec", "runPolicy", "ttlSecondsAfterFinished"]));
-        diagnosis.run("delete it when you are done with it", context.terms.suggest.on("delete", &job.meta))
+        diagnosis.run("delete it when you are done with it", context.options.suggest.on("delete", &job.meta))
     })
 }

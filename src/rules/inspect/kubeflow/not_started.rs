@@ -1,12 +1,13 @@
 use jiff::Timestamp;
 
 use super::runtime_missing;
-use crate::model::meta::Meta;
-use crate::model::replica_job::ReplicaJob;
-use crate::model::train_job::TrainJob;
+use crate::k8s::meta::Meta;
+use crate::kinds::batch::Batch;
+use crate::kinds::kubeflow::ReplicaJob;
+use crate::kinds::trainer::TrainJob;
 use crate::rules::inspect::prelude::*;
 
-pub const FOR_REPLICA_JOBS: Rule = Rule {
+pub const RULE: Rule = Rule {
     id: "job-not-started",
     severity: Severity::Error,
     summary: "A training job's operator has not started it",
@@ -18,10 +19,15 @@ spec, a name that is taken or too long, and a refused create only as events, whi
 It stays quiet for a job that is young, suspended, run by MultiKueue, or was never applied.
 
 Read the events, run `lint --live` on the job, and check that its operator is up.",
-    check: Check::ReplicaJob(check_replica_job),
+    check: Check::job(check),
 };
 
-pub const FOR_TRAIN_JOBS: Rule = Rule { check: Check::TrainJob(check_train_job), ..FOR_REPLICA_JOBS };
+fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
+    match downcast(job) {
+        Some(replica_job) => check_replica_job(context, replica_job),
+        None => check_train_job(context, downcast(job)?),
+    }
+}
 
 fn check_replica_job(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
     let since = job.meta.stored_at();
@@ -34,10 +40,10 @@ fn check_train_job(context: &Context, job: &TrainJob) -> Option<Diagnosis> {
     let stage = job.stage();
     let since = meta.stored_at().and(stage.since);
     let lacks_job_set = || {
-        context.snapshot.batch_of(meta, Kind::JobSet, &meta.name).is_none()
+        Batch::of(context.snapshot, meta, Kind::JobSet, &meta.name).is_none()
             && context.knows(Kind::JobSet, &meta.namespace, &meta.name)
     };
-    if stage.finished || job.spec.suspend || !is_overdue(context, meta, since) || !lacks_job_set() {
+    if stage.is_finished() || job.spec.suspend || !is_overdue(context, meta, since) || !lacks_job_set() {
         return None;
     }
     let taken = context.snapshot.named(Kind::JobSet, &meta.namespace, &meta.name).next().is_some();
@@ -57,7 +63,7 @@ fn is_overdue(context: &Context, job: &Meta, since: Option<Timestamp>) -> bool {
 
 fn diagnose(context: &Context, job: &dyn Job, since: Option<Timestamp>, lack: &str) -> Diagnosis {
     let meta = job.meta();
-    let headline = format!("{} has not started: after {} it {lack}", subject(meta), context.age(since));
+    let headline = format!("{} has not started: after {} it {lack}", meta, context.age(since));
     let diagnosis = Diagnosis::new(headline, since).quoting_events(context, [meta]);
     match job.foreign_manager() {
         Some(manager) => diagnosis
@@ -65,7 +71,7 @@ fn diagnose(context: &Context, job: &dyn Job, since: Option<Timestamp>, lack: &s
             .advice("check that such a controller runs; managedBy cannot be changed, so a typo needs a new job"),
         None => diagnosis.run(
             "check that its operator is up, and that it accepts the spec",
-            context.terms.suggest.on("describe", meta),
+            context.options.suggest.on("describe", meta),
         ),
     }
 }

@@ -1,5 +1,6 @@
-use crate::model::key_path::KeyPath;
-use crate::model::train_job::TrainJob;
+use crate::k8s::key_path::KeyPath;
+use crate::kinds::batch::Batch;
+use crate::kinds::trainer::{TrainJob, other_runtime};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -14,7 +15,7 @@ namespaced runtime of that name is not found unless the kind is given.
 It stays quiet where runtimes of that kind were not seen.
 
 Create the runtime. `runtimeRef` cannot be changed, so a wrong one needs a new job.",
-    check: Check::TrainJob(check),
+    check: on!(TrainJob, check),
 };
 
 pub fn check(context: &Context, job: &TrainJob) -> Option<Diagnosis> {
@@ -22,17 +23,17 @@ pub fn check(context: &Context, job: &TrainJob) -> Option<Diagnosis> {
     let kind = reference.kind()?;
     let since = meta.stored_at();
     let exists = |kind| context.snapshot.named(kind, &meta.namespace, &reference.name).next().is_some();
-    if job.stage().finished
+    if job.stage().is_finished()
         || !context.lasted(since)
         || exists(kind)
         || !context.knows(kind, &meta.namespace, &reference.name)
     {
         return None;
     }
-    let started = context.snapshot.batch_of(meta, Kind::JobSet, &meta.name).is_some();
-    let other = if kind == Kind::TrainingRuntime { Kind::ClusterTrainingRuntime } else { Kind::TrainingRuntime };
+    let started = Batch::of(context.snapshot, meta, Kind::JobSet, &meta.name).is_some();
+    let other = other_runtime(kind);
     let diagnosis =
-        Diagnosis::new(format!("{} refers to {kind} {}, which does not exist", subject(meta), reference.name), since)
+        Diagnosis::new(format!("{} refers to {kind} {}, which does not exist", meta, reference.name), since)
             .severity_if(started, Severity::Warning)
             .evidence_if(started, "it runs on, but the webhook refuses every update, such as a suspend")
             .evidence_if(exists(other), format!("there is a {other} of that name"))

@@ -1,7 +1,8 @@
 use serde_json::json;
 
-use crate::model::remedy::{Edit, Write, path};
-use crate::model::train_job::TrainJob;
+use crate::finding::remedy::{Edit, Write, path};
+use crate::kinds::batch::Batch;
+use crate::kinds::trainer::TrainJob;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -16,15 +17,15 @@ It stays quiet for a JobSet of the same name with another owner.
 
 Check the controller. `repair` copies the JobSet's condition, as the controller would. Never delete the JobSet: the
 job would run again (trainer#2981, #3737).",
-    check: Check::TrainJob(check),
+    check: on!(TrainJob, check),
 };
 
 fn check(context: &Context, job: &TrainJob) -> Option<Diagnosis> {
     let meta = &job.meta;
-    let ending = context.snapshot.batch_of(meta, Kind::JobSet, &meta.name)?.ending()?;
+    let ending = Batch::of(context.snapshot, meta, Kind::JobSet, &meta.name)?.ending()?;
     let since = ending.since();
-    (!job.stage().finished && context.lasted(since)).then(|| {
-        let headline = format!("{} looks unfinished, but its JobSet has been {} for {}", subject(meta), ending.name, context.age(since));
+    (!job.stage().is_finished() && context.lasted(since)).then(|| {
+        let headline = format!("{} looks unfinished, but its JobSet has been {} for {}", meta, ending.name, context.age(since));
         let name = if ending.name == "Failed" { "Failed" } else { "Complete" };
         let condition =
             json!({"type": name, "status": "True", "reason": ending.reason, "message": ending.message, "lastTransitionTime": since});

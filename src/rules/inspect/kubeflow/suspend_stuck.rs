@@ -1,5 +1,6 @@
-use crate::model::key_path::KeyPath;
-use crate::model::train_job::TrainJob;
+use crate::k8s::key_path::KeyPath;
+use crate::kinds::batch::Batch;
+use crate::kinds::trainer::TrainJob;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -13,16 +14,16 @@ one keeps GPUs that its queue has given to another (trainer#3008).
 It stays quiet where both are suspended, which is a queue and not a hang, and once either has finished.
 
 Read the job's events and the controller's log for the refusal.",
-    check: Check::TrainJob(check),
+    check: on!(TrainJob, check),
 };
 
 fn check(context: &Context, job: &TrainJob) -> Option<Diagnosis> {
     let meta = &job.meta;
-    let job_set = context.snapshot.batch_of(meta, Kind::JobSet, &meta.name)?;
+    let job_set = Batch::of(context.snapshot, meta, Kind::JobSet, &meta.name)?;
     // The JobSet is read after the job, so it may already show a change that the job does not.
     let since = job.stage().since.max(meta.last_written()).max(job_set.meta.last_written());
     if job_set.spec.suspend == job.spec.suspend
-        || job.stage().finished
+        || job.stage().is_finished()
         || job_set.ending().is_some()
         || !context.lasted(since)
     {
@@ -30,12 +31,12 @@ fn check(context: &Context, job: &TrainJob) -> Option<Diagnosis> {
     }
     let gap =
         if job.spec.suspend { "is suspended, but its JobSet is not" } else { "is not suspended, but its JobSet is" };
-    let diagnosis = Diagnosis::new(format!("{} {gap}", subject(meta)), since)
-        .holding(context.ownership.pods_of(meta))
+    let diagnosis = Diagnosis::new(format!("{} {gap}", meta), since)
+        .holding(context.graph.pods_of(meta))
         .quoting_events(context, [meta, &job_set.meta])
         .at(KeyPath::of(&["spec", "suspend"]));
     Some(diagnosis.run(
         "find why the JobSet's update is refused, here or in Trainer's log",
-        context.terms.suggest.on("describe", meta),
+        context.options.suggest.on("describe", meta),
     ))
 }

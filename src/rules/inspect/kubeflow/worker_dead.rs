@@ -1,4 +1,4 @@
-use crate::model::replica_job::ReplicaJob;
+use crate::kinds::kubeflow::ReplicaJob;
 use crate::rules::inspect::pod::oom_killed;
 use crate::rules::inspect::prelude::*;
 
@@ -13,7 +13,7 @@ pod while that exists, so the launcher usually waits for ever (mpi-operator#90, 
 It stays quiet for workers that succeeded, and for jobs that are seen to be elastic.
 
 Read the worker's log, then delete the pod to get a new one, or delete the job.",
-    check: Check::ReplicaJob(check),
+    check: on!(ReplicaJob, check),
 };
 
 fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
@@ -29,7 +29,7 @@ fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
     let since = dead.iter().filter_map(|pod| pod.last_changed()).min();
     let headline = format!(
         "{} lost {} {} ago, which the operator does not replace",
-        subject(&job.meta),
+        job.meta,
         count(dead.len(), "worker"),
         context.age(since)
     );
@@ -45,7 +45,9 @@ fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
         diagnosis = diagnosis.caused_by(oom_killed::RULE.id, &job.meta);
     }
     Some(
-        diagnosis
-            .run("read its log, then delete the pod to get a new one", context.terms.suggest.on("delete", &first.meta)),
+        diagnosis.run(
+            "read its log, then delete the pod to get a new one",
+            context.options.suggest.on("delete", &first.meta),
+        ),
     )
 }

@@ -1,5 +1,5 @@
 use super::trouble::{self, Trouble};
-use crate::model::cue::Cue;
+use crate::k8s::phrase::Phrase;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -13,7 +13,7 @@ in a `FailedMount` event, so that is found only where events may be read.
 It stays quiet for an old event on a pod that has started since.
 
 Create what the message names, in the job's namespace. The kubelet then starts the pod by itself.",
-    check: Check::AnyJob(check),
+    check: Check::job(check),
 };
 
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
@@ -36,7 +36,8 @@ fn for_volume(context: &Context, pod: &Pod) -> Option<Trouble> {
     if !pod.is_live() || pod.status.phase != "Pending" || is_past_mounting {
         return None;
     }
-    let events = context.ownership.events_about(&pod.meta);
-    let failure = events.iter().find(|event| event.reason == "FailedMount" && Cue::NotFound.is_in(&event.message))?;
+    let events = context.graph.events_about(&pod.meta);
+    let failure =
+        events.iter().find(|event| event.reason == "FailedMount" && Phrase::NotFound.is_in(&event.message))?;
     Some(Trouble { detail: format!("FailedMount {}", clipped(&failure.message)), since: pod.started_at() })
 }

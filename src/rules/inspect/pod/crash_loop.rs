@@ -13,7 +13,7 @@ the job looks alive.
 It stays quiet for a container that restarted and runs now. A loop of OOM kills is `pod-oom-killed`.
 
 Read the log of the container's previous run.",
-    check: Check::AnyJob(check),
+    check: Check::job(check),
 };
 
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
@@ -32,5 +32,5 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     })?;
     let (container, _) = looping(pod)?;
     let words = ["logs", &format!("pod/{}", pod.meta.name), "-c", &container.name, "--previous"];
-    Some(diagnosis.run("read why it crashed", context.terms.suggest.kubectl(&words, &pod.meta.namespace)))
+    Some(diagnosis.run("read why it crashed", context.options.suggest.kubectl(&words, &pod.meta.namespace)))
 }

@@ -12,7 +12,7 @@ it often explains a hang: most training frameworks wait for ever for a lost peer
 It stays quiet for a finished job, and once a later pod or attempt has taken over.
 
 Check that the job still makes progress.",
-    check: Check::AnyJob(check),
+    check: Check::job(check),
 };
 
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {

@@ -12,7 +12,7 @@ its GPUs.
 It stays quiet while an image is merely being pulled.
 
 Check the image's name and tag, and the pod's `imagePullSecrets`.",
-    check: Check::AnyJob(check),
+    check: Check::job(check),
 };
 
 const REASONS: &[&str] =

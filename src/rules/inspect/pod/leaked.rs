@@ -1,7 +1,7 @@
-use crate::model::job::Fate;
-use crate::model::ownership::Tie;
-use crate::model::remedy::Write;
+use crate::finding::remedy::Write;
+use crate::k8s::meta::{JobId, Meta};
 use crate::rules::inspect::prelude::*;
+use crate::snapshot::job::Cleanup;
 
 pub const RULE: Rule = Rule {
     id: "pod-leaked",
@@ -10,25 +10,25 @@ pub const RULE: Rule = Rule {
     doc: "
 For a Workflow, these are live pods of a finished workflow or node, such as a daemon or an agent that missed its
 signal. For an MPIJob, PyTorchJob or TFJob, they are the pods that `cleanPodPolicy` should have removed. For a
-TrainJob, they are its live pods. A pod counts only if a chain of controller references ties it to the job, and it has
-the labels that the job's controller gives its own pods.
+RayJob, they are its cluster's pods once `shutdownAfterJobFinishes` is due. For any other kind, they are its live
+pods. A pod counts only if a chain of controller references ties it to the job, and it has the labels that the job's
+controller gives its own pods.
 
 It stays quiet for finished pods that are kept for their logs, pods that are already terminating, artifact-GC pods,
 an MPIJob's launcher, pods that a `resource` template made, and pods that the policy keeps (see `job-pods-kept`). Argo
 stops a pod by signal, so a workflow's pod first gets its whole `terminationGracePeriodSeconds`.
 
 `reap` deletes them, with their normal grace period. It leaves the pods of a batch Job that is still active, since the
-Job would replace them.",
-    check: Check::AnyJob(check),
+Job would replace them. For a kind that gets advice only, the finding gives the `kubectl delete` to run.",
+    check: Check::job(check),
 };
 
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let meta = job.meta();
-    let owned =
-        context.pods_for(RULE.id, meta).into_iter().filter(|pod| context.ownership.tie(meta, pod) == Tie::Owned);
+    let owned = context.pods_for(RULE.id, meta).into_iter().filter(|pod| context.graph.owns(meta, pod));
     let leaked: Vec<_> = owned
-        .filter_map(|pod| match job.fate(pod) {
-            Fate::Leaked { since } if context.lasted(since) => Some((pod, since)),
+        .filter_map(|pod| match job.cleanup(pod) {
+            Cleanup::Leaked { since } if context.lasted(since) => Some((pod, since)),
             _ => None,
         })
         .collect();
@@ -36,25 +36,40 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let pods = || leaked.iter().map(|(pod, _)| *pod);
 
     let left = if pods().all(Pod::is_unfinished) { held_by(pods(), "pod") } else { count(leaked.len(), "pod") };
-    let headline = format!("{} has {left} that should have gone {} ago", subject(meta), context.age(since));
+    let headline = format!("{} has {left} that should have gone {} ago", meta, context.age(since));
     let diagnosis = Diagnosis::new(headline, since).items(pods().map(|pod| pod_item(pod, pod.state()))).holding(pods());
-    let active_job = |pod: &Pod| context.snapshot.batch_above(&pod.meta).filter(|batch| batch.ending().is_none());
-    let deletes = pods().map(|pod| {
-        delete(job, pod).withheld_if(active_job(pod).is_some(), "its Job is still active, and would replace it")
-    });
+    let mut deletes = Vec::new();
+    for pod in pods() {
+        let mut write = delete(job, pod);
+        if let Some(part) = replacer(context, pod) {
+            write.withhold(format!("its {} is still active, and would replace it", part.kind));
+        }
+        deletes.push(write);
+    }
     let diagnosis = diagnosis.remedy(deletes);
-    Some(match pods().map(active_job).collect::<Option<Vec<_>>>().and_then(|jobs| jobs.first().copied()) {
-        Some(active) => diagnosis.run(
-            "check the JobSet controller; a Job replaces a deleted pod, so delete the Job",
-            context.terms.suggest.on("delete", &active.meta),
+    let replacers: Option<Vec<&Meta>> = pods().map(|pod| replacer(context, pod)).collect();
+    Some(match replacers.as_deref() {
+        Some([part, ..]) => diagnosis.run(
+            format!("check the job's controller; a {0} replaces a deleted pod, so delete the {0}", part.kind),
+            context.options.suggest.on("delete", part),
         ),
-        None => diagnosis.run("delete them", context.command("reap", meta, &[])),
+        _ => {
+            diagnosis.run("delete them", context.command_to_delete(&JobId::of(meta), &pods().collect::<Vec<_>>(), &[]))
+        }
     })
+}
+
+/// The part of the job that would create the pod again.
+pub fn replacer<'a>(context: &Context<'a>, pod: &Pod) -> Option<&'a Meta> {
+    let owner = context.snapshot.owner_of(&pod.meta)?;
+    let has_ended = owner.as_job().is_some_and(|part| part.stage().is_finished());
+    (!owner.meta().is_job() && !has_ended).then(|| owner.meta())
 }
 
 pub fn delete(job: &dyn Job, pod: &Pod) -> Write {
     let stage = job.stage();
-    let ended = if stage.finished { format!("the job is {}", stage.name) } else { "its node has ended".to_owned() };
+    let ended =
+        if stage.is_finished() { format!("the job is {}", stage.name) } else { "its node has ended".to_owned() };
     let gpus = if pod.gpus_held() > 0 { format!("; frees {}", count(pod.gpus_held(), "GPU")) } else { String::new() };
     Write::delete(&pod.meta, format!("{}, though {ended}{gpus}", pod.status.phase))
 }

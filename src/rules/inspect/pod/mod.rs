@@ -20,7 +20,6 @@ pub const RULES: &[Rule] = &[
     kept::RULE,
     orphaned::RULE,
     terminating::RULE,
-    terminating::WITHOUT_A_JOB,
     unschedulable::RULE,
     image_pull::RULE,
     config_missing::RULE,

@@ -1,5 +1,5 @@
 use super::trouble::{self, Trouble};
-use crate::model::pod::{ContainerState, ContainerStatus};
+use crate::k8s::pod::{ContainerState, ContainerStatus};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -12,7 +12,7 @@ The container passed its memory limit and has not run since, or is killed again 
 It stays quiet once the container runs again, or a later pod or attempt has taken over.
 
 Raise `resources.limits.memory`, or use less. A volume with `medium: Memory`, such as `/dev/shm`, counts too.",
-    check: Check::AnyJob(check),
+    check: Check::job(check),
 };
 
 pub fn killed_container(pod: &Pod) -> Option<&ContainerStatus> {

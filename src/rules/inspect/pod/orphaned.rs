@@ -1,8 +1,6 @@
-use crate::model::key_path::KeyPath;
-use crate::model::meta::Owner;
-use crate::model::ownership::has_marks;
-use crate::model::remedy::{Absence, Write};
-use crate::model::selection::JobId;
+use crate::finding::remedy::{Absence, Write};
+use crate::k8s::key_path::KeyPath;
+use crate::k8s::meta::Owner;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -19,24 +17,28 @@ artifact-GC pods, for pods that the job's controller did not create, and while a
 
 `reap` deletes the pod once a direct GET has confirmed that the owner is gone. One with no owner may have been left
 on purpose, so it needs `--include-unowned`. Where the pod's Job or JobSet has outlived the job too, the advice is to
-delete that, since it would replace the pod.",
-    check: Check::Pod(check),
+delete that, since it would replace the pod. For a kind that gets advice only, only live pods count, and the finding
+gives the `kubectl delete` to run.",
+    check: Check::pod(check),
 };
 
-fn check(context: &Context, pod: &Pod) -> Option<Diagnosis> {
+fn check(context: &Context, claim: &Claim) -> Option<Diagnosis> {
+    let Claim { pod, job, .. } = claim;
     let meta = &pod.meta;
     let since = meta.creation_timestamp;
-    if meta.is_terminating() || pod.is_argo_component("artifact-gc") || !context.lasted(since) {
+    // CronJobs and TTLs delete finished jobs all day, and the garbage collector is always a little behind.
+    let matters = pod.is_live() || (job.kind.has_remedies() && !meta.is_terminating());
+    if !matters
+        || pod.is_argo_component("artifact-gc")
+        || !pod.is_labelled_for(job.kind, &job.name)
+        || !context.lasted(since)
+    {
         return None;
     }
-    let job = context.ownership.claimed_job(pod)?;
-    if !has_marks(pod, job.kind, &job.name) {
+    if context.snapshot.job(job).is_some_and(|job| job.meta().is_terminating() || job.foreign_manager().is_some()) {
         return None;
     }
-    if context.snapshot.job(&job).is_some_and(|job| job.meta().is_terminating() || job.foreign_manager().is_some()) {
-        return None;
-    }
-    let Some(owner) = missing_owner(context, pod, &job) else { return below_an_orphan(context, pod) };
+    let Some(owner) = missing_owner(context, claim) else { return below_an_orphan(context, claim) };
     let unowned = owner.uid.is_none();
     let cause = match context.snapshot.named(owner.kind, &meta.namespace, &owner.name).next() {
         _ if unowned => format!("it has no owner, and there is no {} {}", job.kind, job.name),
@@ -47,63 +49,56 @@ fn check(context: &Context, pod: &Pod) -> Option<Diagnosis> {
         if pod.gpus_held() > 0 { format!(" and holds {}", count(pod.gpus_held(), "GPU")) } else { String::new() };
     let delete = Write::delete(meta, cause.clone()).part(Vec::new(), vec![owner]).undated();
     let delete = delete.withheld_if(
-        unowned && !context.terms.consent.include_unowned,
+        unowned && !context.options.consent.include_unowned,
         "it may have been left on purpose; --include-unowned deletes it",
     );
-    let diagnosis =
-        Diagnosis::new(format!("{} has outlived its job; it is {}{holds}", subject(meta), pod.state()), since)
-            .severity_if(unowned, Severity::Warning)
-            .evidence(cause)
-            .evidence_if(
-                meta.has_finalizer(keys::POD_STATUS_FINALIZER),
-                "Argo's status finalizer will hold it once it is deleted",
-            )
-            .holding([pod])
-            .at(KeyPath::of(&["metadata", "name"]))
-            .remedy([delete]);
+    let diagnosis = Diagnosis::new(format!("{} has outlived its job; it is {}{holds}", meta, pod.state()), since)
+        .severity_if(unowned, Severity::Warning)
+        .evidence(cause)
+        .evidence_if(
+            meta.has_finalizer(keys::POD_STATUS_FINALIZER),
+            "Argo's status finalizer will hold it once it is deleted",
+        )
+        .holding([*pod])
+        .at(KeyPath::of(&["metadata", "name"]))
+        .remedy([delete]);
     let flags: &[&str] = if unowned { &["--include-unowned"] } else { &[] };
-    Some(diagnosis.run("delete it", context.terms.suggest.ours("reap", &job, flags)))
+    Some(diagnosis.run("delete it", context.command_to_delete(job, &[pod], flags)))
 }
 
-/// The pod's own Job exists, and would replace it; but that Job, or its JobSet, has lost the job above it.
-fn below_an_orphan(context: &Context, pod: &Pod) -> Option<Diagnosis> {
-    let batch = context.snapshot.batch_above(&pod.meta).filter(|_| pod.is_live())?;
-    let top = &context.snapshot.batch_above(&batch.meta).unwrap_or(batch).meta;
-    let (kind, owner) = lost_job(context, pod).filter(|_| !top.is_terminating() && top.owner_references.len() == 1)?;
-    let headline = format!("{} has outlived its job; it is {}", subject(&pod.meta), pod.state());
+/// The pod's own owner exists, and would replace it; but that, or the part above it, has lost its job.
+fn below_an_orphan(context: &Context, claim: &Claim) -> Option<Diagnosis> {
+    let Claim { pod, top, .. } = *claim;
+    if top.kind == Kind::Pod || !pod.is_live() || top.is_terminating() || top.owner_references.len() != 1 {
+        return None;
+    }
+    let (kind, owner) = lost_job(context, claim)?;
+    let headline = format!("{} has outlived its job; it is {}", pod.meta, pod.state());
     let diagnosis = Diagnosis::new(headline, pod.meta.creation_timestamp)
         .evidence(format!("its {} {} belongs to {kind} {}, which is gone", top.kind, top.name, owner.name))
         .holding([pod]);
     Some(diagnosis.run(
         format!("delete the {}, since it would replace a deleted pod", top.kind),
-        context.terms.suggest.on("delete", top),
+        context.options.suggest.on("delete", top),
     ))
 }
 
 /// The job at the top of the pod's chain of owners, if it is known to be gone.
-pub fn lost_job<'a>(context: &Context<'a>, pod: &'a Pod) -> Option<(Kind, &'a Owner)> {
-    let (namespace, owner) = (&pod.meta.namespace, context.ownership.top_owner(pod)?);
-    let kind = owner.kind().filter(|kind| Kind::JOBS.contains(kind))?;
-    let exists = context.snapshot.named(kind, namespace, &owner.name).any(|job| owner.is(job));
-    (!exists && context.knows(kind, namespace, &owner.name)).then_some((kind, owner))
+pub fn lost_job<'a>(context: &Context, claim: &Claim<'a>) -> Option<(Kind, &'a Owner)> {
+    let (kind, owner) = claim.top.holder()?;
+    (kind == claim.job.kind && context.knows(kind, &claim.job.namespace, &owner.name)).then_some((kind, owner))
 }
 
-fn missing_owner(context: &Context, pod: &Pod, job: &JobId) -> Option<Absence> {
-    let named = |kind, name: &str| context.snapshot.named(kind, &job.namespace, name);
-    // JobSets serve other projects too, so a JobSet's pod is ours only while its TrainJob exists.
-    if job.kind == Kind::TrainJob && named(job.kind, &job.name).next().is_none() {
+fn missing_owner(context: &Context, Claim { pod, job, top }: &Claim) -> Option<Absence> {
+    let job_exists = context.snapshot.has(job.kind, &job.namespace, &job.name);
+    // Where only its parts have pods, nothing but the job itself shows that this pod was ever the job's.
+    if top.kind != Kind::Pod || (job.kind.info().pods.is_none() && !job_exists) {
         return None;
     }
-    let (kind, name, uid) = match pod.meta.owner_references.as_slice() {
-        [] => (job.kind, &job.name, None),
-        [owner] => (owner.kind()?, &owner.name, Some(owner.uid.clone())),
+    let absence = match (pod.meta.owner_references.len(), pod.meta.holder()) {
+        (0, _) if !job_exists => Absence { kind: job.kind, name: job.name.clone(), uid: None },
+        (1, Some((kind, owner))) => Absence { kind, name: owner.name.clone(), uid: Some(owner.uid.clone()) },
         _ => return None,
     };
-    let is_own_chain = kind == job.kind || (kind == Kind::Job && matches!(job.kind, Kind::MpiJob | Kind::TrainJob));
-    let exists = named(kind, name).any(|found| uid.as_ref().is_none_or(|uid| found.has_uid(uid)));
-    (is_own_chain && !exists && context.knows(kind, &job.namespace, &job.name)).then(|| Absence {
-        kind,
-        name: name.clone(),
-        uid,
-    })
+    context.knows(absence.kind, &job.namespace, &absence.name).then_some(absence)
 }

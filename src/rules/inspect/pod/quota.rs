@@ -1,8 +1,9 @@
-use crate::model::cue::Cue;
-use crate::model::event::Event;
-use crate::model::meta::Meta;
-use crate::model::workflow::{Phase, Workflow};
+use crate::k8s::event::Event;
+use crate::k8s::meta::Meta;
+use crate::k8s::phrase::Phrase;
+use crate::kinds::argo::{Phase, Workflow};
 use crate::rules::inspect::prelude::*;
+use crate::snapshot::job::Progress;
 
 pub const RULE: Rule = Rule {
     id: "job-quota-exceeded",
@@ -10,53 +11,50 @@ pub const RULE: Rule = Rule {
     summary: "A ResourceQuota keeps a job's pods from being created",
     doc: "
 Argo shows the refusal as the message of a Pending node. For the other kinds it shows only in events, on the job or on
-its batch Jobs. The job is healthy: its controller tries again, and nothing is ever written for this.
+its parts. The job is healthy: its controller tries again, and nothing is ever written for this.
 
 It stays quiet once a pod has been created after the last refusal.
 
 Wait, free some of the quota, or raise it. A pod that asks for more than the whole quota waits for ever.",
-    check: Check::AnyJob(check),
+    check: Check::job(check),
 };
 
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let meta = job.meta();
-    if job.stage().finished || job.stage().name == "Suspended" {
+    if job.stage().progress != Progress::Active {
         return None;
     }
-    let diagnosis = match context.snapshot.workflows.named(meta.kind, &meta.namespace, &meta.name).next() {
+    let diagnosis = match downcast(job) {
         Some(workflow) => by_nodes(context, workflow),
         None => by_events(context, job),
     }?;
-    let command = context.terms.suggest.kubectl(&["describe", "resourcequota"], &meta.namespace);
+    let command = context.options.suggest.kubectl(&["describe", "resourcequota"], &meta.namespace);
     Some(diagnosis.run("its controller keeps trying; see what uses the quota", command))
 }
 
 fn by_nodes(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
-    let refused = workflow.nodes.iter().filter(|node| node.phase == Phase::Pending && Cue::Quota.is_in(&node.message));
+    let refused =
+        workflow.nodes.iter().filter(|node| node.phase == Phase::Pending && Phrase::Quota.is_in(&node.message));
     let waiting: Vec<_> = refused
-        .filter(|node| context.lasted(node.started_at) && context.ownership.pod_for(workflow, node).is_none())
+        .filter(|node| context.lasted(node.started_at) && workflow.pod_for(context.graph, node).is_none())
         .collect();
     let since = waiting.iter().map(|node| node.started_at).min()?;
-    let headline = format!(
-        "{} has waited {} for quota, for {}",
-        subject(&workflow.meta),
-        context.age(since),
-        count(waiting.len(), "pod")
-    );
+    let headline =
+        format!("{} has waited {} for quota, for {}", workflow.meta, context.age(since), count(waiting.len(), "pod"));
     Some(Diagnosis::new(headline, since).items(waiting.iter().map(|node| node_item(node, clipped(&node.message)))))
 }
 
 fn by_events(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let meta = job.meta();
-    let creators = [meta].into_iter().chain(context.ownership.batches_of(meta).into_iter().map(|batch| &batch.meta));
-    let refusals = creators.flat_map(|creator: &Meta| context.ownership.events_about(creator));
+    let creators = [meta].into_iter().chain(context.graph.parts_of(meta).into_iter().map(|part| part.meta()));
+    let refusals = creators.flat_map(|creator: &Meta| context.graph.events_about(creator));
     let refusal: &Event =
-        refusals.filter(|event| Cue::Quota.is_in(&event.message)).max_by_key(|event| event.last_seen())?;
-    let pods = context.ownership.pods_of(meta);
+        refusals.filter(|event| Phrase::Quota.is_in(&event.message)).max_by_key(|event| event.last_seen())?;
+    let pods = context.graph.pods_of(meta);
     let newest = pods.iter().filter_map(|pod| pod.meta.creation_timestamp).max();
     let since = newest.max(job.stage().since);
     (newest <= refusal.last_seen() && context.lasted(since)).then(|| {
-        let headline = format!("{} has waited {} for quota", subject(meta), context.age(since));
+        let headline = format!("{} has waited {} for quota", meta, context.age(since));
         Diagnosis::new(headline, since)
             .evidence(format!("event {}: {}", refusal.reason, clipped(&refusal.message)))
             .holding(pods)

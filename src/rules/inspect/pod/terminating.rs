@@ -1,4 +1,5 @@
 use super::orphaned;
+use crate::kinds::argo::Workflow;
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -12,10 +13,8 @@ and its name, so a worker of that name cannot be replaced (kueue#1339, #6149).
 It stays quiet inside the pod's own grace period, and for the pods that Argo's own rules cover.
 
 Check the finalizer's controller, or the machine. The pod is never forced, since its process may still be running.",
-    check: Check::AnyJob(check),
+    check: Check { job: Some(check), pod: Some(check_without_a_job) },
 };
-
-pub const WITHOUT_A_JOB: Rule = Rule { check: Check::Pod(check_without_a_job), ..RULE };
 
 const ADVICE: &str =
     "check the finalizer's controller, or the machine; force nothing until the process is known to have stopped";
@@ -39,7 +38,7 @@ pub fn describe(pod: &Pod) -> String {
 
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let meta = job.meta();
-    let workflow = context.snapshot.workflows.named(meta.kind, &meta.namespace, &meta.name).next();
+    let workflow = downcast::<Workflow>(job);
     let is_argos = |pod: &Pod| {
         pod.meta.has_finalizer(keys::POD_STATUS_FINALIZER)
             || workflow.is_some_and(|workflow| workflow.open_node_of(pod).is_some())
@@ -49,7 +48,7 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let since = pods.iter().map(|pod| pod.meta.deletion_timestamp).min()?;
     let headline = format!(
         "{} has {} that should have stopped {} ago",
-        subject(meta),
+        meta,
         count(pods.len(), "terminating pod"),
         context.age(since)
     );
@@ -60,13 +59,14 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     Some(diagnosis.advice(ADVICE))
 }
 
-fn check_without_a_job(context: &Context, pod: &Pod) -> Option<Diagnosis> {
+fn check_without_a_job(context: &Context, claim: &Claim) -> Option<Diagnosis> {
+    let pod = claim.pod;
     let (meta, since) = (&pod.meta, pod.meta.deletion_timestamp);
     if !overdue(context, pod) || meta.has_finalizer(keys::POD_STATUS_FINALIZER) {
         return None;
     }
-    let (kind, job) = orphaned::lost_job(context, pod)?;
-    let diagnosis = Diagnosis::new(format!("{} should have stopped {} ago", subject(meta), context.age(since)), since)
+    let (kind, job) = orphaned::lost_job(context, claim)?;
+    let diagnosis = Diagnosis::new(format!("{} should have stopped {} ago", meta, context.age(since)), since)
         .evidence(format!("its {kind} {} is gone, and it is {}", job.name, describe(pod)))
         .holding([pod])
         .quoting_events(context, [meta]);

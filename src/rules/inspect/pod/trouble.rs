@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::model::pod::ContainerStatus;
+use crate::k8s::pod::ContainerStatus;
 use crate::rules::inspect::prelude::*;
 
 pub struct Trouble {
@@ -14,12 +14,12 @@ pub struct Trouble {
 pub fn fold<'a>(
     context: &Context<'a>,
     rule: &str,
-    job: &'a dyn Job,
+    job: &dyn Job,
     what: &str,
     find: impl Fn(&'a Pod) -> Option<Trouble>,
 ) -> Option<(Diagnosis, &'a Pod)> {
     let meta = job.meta();
-    if job.stage().finished || meta.is_terminating() {
+    if job.stage().is_finished() || meta.is_terminating() {
         return None;
     }
     let pods = context.pods_for(rule, meta);
@@ -40,8 +40,7 @@ pub fn fold<'a>(
         .collect();
     let (first, _) = *troubled.first()?;
     let since = troubled.iter().filter_map(|(_, trouble)| trouble.since).min();
-    let headline =
-        format!("{} has {} {what}, for {} now", subject(meta), count(troubled.len(), "pod"), context.age(since));
+    let headline = format!("{} has {} {what}, for {} now", meta, count(troubled.len(), "pod"), context.age(since));
     let diagnosis = Diagnosis::new(headline, since)
         .items(troubled.iter().map(|(pod, trouble)| pod_item(pod, &trouble.detail)))
         .quoting_events(context, troubled.iter().map(|(pod, _)| &pod.meta));

@@ -14,7 +14,7 @@ It stays quiet for a pod behind a scheduling gate, which a queue has yet to admi
 explains the wait.
 
 Free or add what is lacking, or correct the requests, tolerations and selectors.",
-    check: Check::AnyJob(check),
+    check: Check::job(check),
 };
 
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
@@ -29,9 +29,7 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
             since: refusal.since().or(pod.started_at()),
         })
     })?;
-    let meta = job.meta();
-    let mut replica_jobs = context.snapshot.replica_jobs.named(meta.kind, &meta.namespace, &meta.name);
-    let deadlocked = replica_jobs.any(|job| gang_deadlock::check(context, job).is_some());
+    let deadlocked = downcast(job).is_some_and(|job| gang_deadlock::check(context, job).is_some());
     (!deadlocked).then(|| {
         diagnosis.advice("free or add what the scheduler lacks, or correct the requests, tolerations and selectors")
     })

@@ -1,10 +1,12 @@
 use std::collections::BTreeSet;
 
-use crate::model::controller::{Controller, Deployment};
-use crate::model::finding::{Finding, Severity};
-use crate::model::job::Job;
+use crate::finding::{Finding, Severity};
+use crate::k8s::kind::Kind;
+use crate::k8s::table::Controller;
+use crate::kinds::deployment::Deployment;
 use crate::rules::Rule;
 use crate::rules::inspect::{Context, Verdict};
+use crate::snapshot::job::Job;
 
 pub const PAGE: Rule = Rule {
     id: "controller-down",
@@ -22,16 +24,18 @@ Bring the controller back first, then inspect again.",
 };
 
 pub fn check(context: &Context, jobs: &[&dyn Job]) -> Vec<Verdict> {
-    let needed: BTreeSet<Controller> = jobs.iter().flat_map(|job| Controller::of(job.meta())).copied().collect();
-    let verdict = |controller: Controller| {
+    let needed: BTreeSet<&Controller> = jobs.iter().flat_map(|job| job.controllers()).collect();
+    let verdict = |controller: &Controller| {
         let deployments =
-            context.snapshot.deployments.iter().filter(|found| found.derived.controller == Some(controller));
-        let deployments: Vec<&Deployment> = deployments.collect();
-        let down = deployments.first().filter(|_| !deployments.iter().any(|deployment| deployment.is_up()))?;
+            || context.snapshot.all::<Deployment>(Kind::Deployment).filter(|found| found.runs(controller));
+        if deployments().any(Deployment::is_up) {
+            return None;
+        }
+        let down = deployments().next()?;
         let state = if down.spec.replicas == Some(0) { "is scaled to 0" } else { "has no ready pod" };
         let object = down.meta.reference();
-        let headline = format!("{} is down: {object} {state}", controller.image());
-        let command = context.terms.suggest.on("describe", &down.meta);
+        let headline = format!("{} is down: {object} {state}", controller.image);
+        let command = context.options.suggest.on("describe", &down.meta);
         let help = format!("its jobs cannot move, so bring it back first: {command}");
         let since = down.status.conditions.get("Available").and_then(|available| available.since());
         let finding =

@@ -6,20 +6,18 @@ mod unreadable;
 
 use std::collections::BTreeSet;
 
-use super::{Context, Verdict};
-use crate::model::job::Job;
-use crate::model::kind::Kind;
-use crate::model::selection::Selection;
+pub use not_checked::forbidden_kinds;
+
+use super::Verdict;
+use crate::k8s::kind::Kind;
 use crate::rules::Rule;
+use crate::snapshot::world::World;
 
 pub const PAGES: &[Rule] = &[controller_down::PAGE, not_checked::PAGE, unreadable::PAGE];
 
 /// A finding for each thing that keeps the run from being complete.
-pub fn gaps(
-    context: &Context,
-    selection: &Selection,
-    jobs: &[&dyn Job],
-    unseen: BTreeSet<(Kind, String)>,
-) -> Vec<Verdict> {
-    unreadable::check(context, selection).chain(not_checked::check(context, selection, jobs, unseen)).collect()
+pub fn gaps(world: &World, unseen: BTreeSet<(Kind, String)>) -> Vec<Verdict> {
+    let mut verdicts = unreadable::check(world);
+    verdicts.extend(not_checked::check(world, unseen));
+    verdicts
 }

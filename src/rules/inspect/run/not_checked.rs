@@ -1,11 +1,15 @@
 use std::collections::BTreeSet;
 
-use crate::model::finding::{Finding, ObjectRef, Severity};
-use crate::model::job::Job;
-use crate::model::kind::Kind;
-use crate::model::selection::{JobId, Selection};
+use crate::finding::{Finding, Severity};
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::{JobId, ObjectRef};
+use crate::k8s::view::downcast;
+use crate::kinds::argo::Workflow;
 use crate::rules::Rule;
-use crate::rules::inspect::{Context, Verdict};
+use crate::rules::inspect::Verdict;
+use crate::snapshot::coverage::Gap;
+use crate::snapshot::world::World;
+use crate::text::some_of;
 
 pub const PAGE: Rule = Rule {
     id: "not-checked",
@@ -16,49 +20,59 @@ Absent is not unknown: no rule concludes from what was not seen. This note says 
 `summary.complete` is then false. The causes are a read that failed or was forbidden, a file that holds no object
 of some kind, and a workflow whose nodes are offloaded to a database.
 
-Events and the controllers' Deployments are optional, so a run that may not read them has no such note.
+Events and the controllers' Deployments are optional, so a run that may not read them has no such note. The kinds of
+job that get advice only are optional too: those that may not be listed share one note, and the run still counts
+as complete.
 
 Grant the read that the note names, or add that kind to the file. `snapshot` writes a file with all of them.",
     check: (),
 };
 
-pub fn check(
-    context: &Context,
-    selection: &Selection,
-    jobs: &[&dyn Job],
-    mut unseen: BTreeSet<(Kind, String)>,
-) -> Vec<Verdict> {
-    let snapshot = context.snapshot;
+pub fn check(world: &World, mut unseen: BTreeSet<(Kind, String)>) -> Vec<Verdict> {
+    let snapshot = world.snapshot;
     // Whatever the rules asked, the pods and GPUs that a job holds are unknown without its pods.
-    let applied = jobs.iter().map(|job| job.meta()).filter(|job| job.kind != Kind::CronWorkflow && !job.uid.is_empty());
-    unseen
-        .extend(applied.filter(|job| !context.snapshot.has_pods_of(job)).map(|job| (Kind::Pod, job.namespace.clone())));
-
-    let failed = snapshot.coverage.gaps.iter().map(|gap| {
-        let help = "run again once that can be read";
-        note(any(gap.kind, gap.namespace.as_deref().unwrap_or_default()), gap.message.clone(), help)
-    });
-    let missing = unseen.into_iter().filter(|(kind, namespace)| !snapshot.coverage.failed(*kind, namespace));
-    let missing = missing.map(|(kind, namespace)| {
+    for job in world.selected.iter().filter(|job| !job.meta().uid.is_empty() && !snapshot.has_pods_of(**job)) {
+        unseen.insert((Kind::Pod, job.meta().namespace.clone()));
+    }
+    let failed = snapshot.coverage.gaps.iter().filter(|gap| !gap.optional_right);
+    let mut notes: Vec<Verdict> =
+        failed.map(|gap| note(place_of(gap), gap.message.clone(), "run again once that can be read")).collect();
+    for (kind, namespace) in unseen.into_iter().filter(|(kind, namespace)| !snapshot.coverage.failed(*kind, namespace))
+    {
         let place = if namespace.is_empty() { String::new() } else { format!(" of namespace {namespace}") };
         let headline = format!("the {kind}s{place} were not seen, so nothing that rests on them was checked");
-        note(any(kind, &namespace), headline, &format!("add {} to the input, or inspect the cluster", kind.resource()))
-    });
-    let offloaded =
-        snapshot.workflows.iter().filter(|workflow| workflow.offloaded && selection.includes(snapshot, &workflow.meta));
-    let offloaded =
-        offloaded.filter(|workflow| !workflow.is_finished() && !workflow.meta.ignores(PAGE.id)).map(|workflow| {
-            let object = workflow.meta.reference();
-            let headline = format!("the nodes of {object} are offloaded to a database, so they were not checked");
-            let finding = note(object, headline, "`argo get` shows them, through the Argo server").finding;
-            Verdict::plain(Finding { job: Some(JobId::of(&workflow.meta)), ..finding }, workflow.meta.origin)
-        });
-    failed.chain(missing).chain(offloaded).collect()
+        let help = format!("add {} to the input, or inspect the cluster", kind.resource());
+        notes.push(note(any(kind, &namespace), headline, &help));
+    }
+    for Workflow { meta, .. } in world.selected.iter().filter_map(|job| downcast(*job)).filter(is_offloaded) {
+        let headline = format!("the nodes of {meta} are offloaded to a database, so they were not checked");
+        let finding = note(meta.reference(), headline, "`argo get` shows them, through the Argo server").finding;
+        notes.push(Verdict::plain(Finding { job: Some(JobId::of(meta)), ..finding }, meta.origin));
+    }
+    notes
+}
+
+fn is_offloaded(workflow: &&Workflow) -> bool {
+    workflow.offloaded && !workflow.is_finished() && !workflow.meta.ignores(PAGE.id)
+}
+
+/// One note for the kinds whose rights are optional. The run is complete without them.
+pub fn forbidden_kinds(world: &World) -> Option<Verdict> {
+    let gaps = &world.snapshot.coverage.gaps;
+    let is_needed = |kind: Kind| gaps.iter().any(|gap| gap.kind == kind && !gap.optional_right);
+    let optional: Vec<&Gap> = gaps.iter().filter(|gap| !is_needed(gap.kind)).collect();
+    let first = optional.iter().min_by_key(|gap| gap.kind)?;
+    let resources: BTreeSet<String> = optional.iter().map(|gap| gap.kind.resource()).collect();
+    let headline = format!("listing {} is forbidden, so those were not checked", some_of(resources, usize::MAX));
+    Some(note(place_of(first), headline, "ask for that right, or name the types that you want"))
+}
+
+fn place_of(gap: &Gap) -> ObjectRef {
+    any(gap.kind, gap.namespace.as_deref().unwrap_or_default())
 }
 
 fn any(kind: Kind, namespace: &str) -> ObjectRef {
-    let api_version = kind.preferred_api_version();
-    ObjectRef { api_version, kind: kind.to_string(), namespace: namespace.to_owned(), name: String::new() }
+    JobId::new(kind, namespace, "").reference()
 }
 
 fn note(object: ObjectRef, headline: String, help: &str) -> Verdict {

@@ -1,9 +1,9 @@
-use crate::model::finding::{Finding, Severity};
-use crate::model::kind::Kind;
-use crate::model::selection::{JobId, Selection};
-use crate::model::snapshot::Unreadable;
+use crate::finding::{Finding, Severity};
+use crate::k8s::meta::{JobId, Meta};
 use crate::rules::Rule;
-use crate::rules::inspect::{Context, Verdict};
+use crate::rules::inspect::Verdict;
+use crate::snapshot::Unreadable;
+use crate::snapshot::world::World;
 
 pub const PAGE: Rule = Rule {
     id: "object-unreadable",
@@ -21,16 +21,13 @@ Look at the field that the finding names.",
     check: (),
 };
 
-pub fn check<'a>(context: &'a Context, selection: &'a Selection) -> impl Iterator<Item = Verdict> + 'a {
-    context.snapshot.unreadable.iter().filter_map(|Unreadable { object, cause, origin }| {
-        let kind = Kind::of(&object.api_version, &object.kind)?;
-        let job = Kind::JOBS.contains(&kind).then(|| JobId {
-            kind,
-            namespace: object.namespace.clone(),
-            name: object.name.clone(),
-        });
-        let silenced = context.snapshot.named(kind, &object.namespace, &object.name).any(|meta| meta.ignores(PAGE.id));
-        if silenced || job.as_ref().is_some_and(|job| !selection.includes_name(context.snapshot, job)) {
+pub fn check(world: &World) -> Vec<Verdict> {
+    let verdicts = world.snapshot.unreadable.iter().filter_map(|Unreadable { object, cause, origin }| {
+        let kind = object.kind()?;
+        let present: Vec<&Meta> = world.snapshot.named(kind, &object.namespace, &object.name).collect();
+        let is_job = kind.is_job() && present.iter().all(|meta| meta.is_job());
+        let job = is_job.then(|| JobId::new(kind, &object.namespace, &object.name));
+        if present.iter().any(|meta| meta.ignores(PAGE.id)) || job.as_ref().is_some_and(|job| !world.selects(job)) {
             return None;
         }
         let headline = format!("{object} cannot be read, so it was not checked");
@@ -38,5 +35,6 @@ pub fn check<'a>(context: &'a Context, selection: &'a Selection) -> impl Iterato
             Finding::new(PAGE.id, PAGE.severity, object.clone(), headline, "correct that field".to_owned());
         finding.message.evidence.push(cause.clone());
         Some(Verdict::plain(Finding { job, ..finding }, *origin))
-    })
+    });
+    verdicts.collect()
 }

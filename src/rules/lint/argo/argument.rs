@@ -5,9 +5,9 @@ use super::model::{Analysis, Names, did_you_mean, listed};
 use super::syntax::tag::tags;
 use super::syntax::variable::{self, Io, Variable};
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-argument",

@@ -6,8 +6,8 @@ use super::model::presence::{is_set, lacks, word};
 use super::model::{Analysis, Names, Template, TemplateType, listed};
 use super::syntax::variable::Io;
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-container",

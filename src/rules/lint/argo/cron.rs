@@ -2,9 +2,9 @@ use super::model::presence::{is_set, lacks, word};
 use super::model::{Analysis, did_you_mean, listed};
 use super::syntax::schedule::{self, Problem};
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-cron",

@@ -1,6 +1,6 @@
 use super::model::{Analysis, Names};
 use super::{ArgoRule, Findings, Rule};
-use crate::model::finding::Severity;
+use crate::finding::Severity;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-duplicate-name",

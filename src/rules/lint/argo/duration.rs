@@ -2,8 +2,8 @@ use super::model::Analysis;
 use super::model::presence::word;
 use super::syntax::duration;
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-duration",

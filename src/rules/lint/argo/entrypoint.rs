@@ -1,8 +1,8 @@
 use super::model::Analysis;
 use super::model::presence::lacks;
 use super::{ArgoRule, Findings, Rule};
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-entrypoint",

@@ -1,7 +1,7 @@
 use super::model::Analysis;
 use super::model::presence::lacks;
 use super::{ArgoRule, Findings, Rule};
-use crate::model::finding::Severity;
+use crate::finding::Severity;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-hook",

@@ -1,7 +1,7 @@
 use super::model::Analysis;
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
 use crate::rules::lint::release::Release;
 
 pub const RULE: ArgoRule = Rule {

@@ -1,7 +1,7 @@
 use super::model::presence::set_among;
 use super::model::{Analysis, Call};
 use super::{ArgoRule, Findings, Rule};
-use crate::model::finding::Severity;
+use crate::finding::Severity;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-loop",

@@ -1,8 +1,8 @@
 use super::model::Analysis;
 use super::model::presence::{lacks, word};
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
 use crate::rules::lint::release::Release;
 
 pub const RULE: ArgoRule = Rule {

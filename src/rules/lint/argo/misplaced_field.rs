@@ -1,8 +1,8 @@
 use super::model::presence::{is_set, word};
 use super::model::{Analysis, Template, TemplateType};
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
 use crate::manifest::{Node, edit};
-use crate::model::finding::Severity;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-misplaced-field",

@@ -3,9 +3,9 @@ use super::model::presence::{is_set, lacks_all};
 use super::model::{Analysis, Names, Target, Template, did_you_mean, listed};
 use super::syntax::variable::Io;
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-missing-input",

@@ -2,9 +2,9 @@ use super::model::presence::{lacks, word};
 use super::model::{Analysis, Names};
 use super::syntax::tag;
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
 use crate::rules::lint::release::Release;
 
 pub const RULE: ArgoRule = Rule {
@@ -62,9 +62,10 @@ fn check(analysis: &Analysis, findings: &mut Findings) {
 
 fn check_object(analysis: &Analysis, findings: &mut Findings) {
     let (kind, metadata) = (analysis.kind(), analysis.root().get("metadata"));
-    let (most, why) = match kind {
-        Kind::CronWorkflow => (52, "with a timestamp added it names each workflow, and has to fit in a label"),
-        _ => (63, "it has to fit in a label"),
+    let (most, why) = if kind == Kind::CronWorkflow {
+        (52, "with a timestamp added it names each workflow, and has to fit in a label")
+    } else {
+        (63, "it has to fit in a label")
     };
     if let Some(name) = word(metadata.get("name")).filter(|name| name.len() > most) {
         let headline = format!("the name has {} characters, and a {kind} may have {most}", name.len());

@@ -2,8 +2,8 @@ use super::model::presence::{lacks_all, set_among};
 use super::model::{Analysis, TemplateType, listed};
 use super::syntax::variable::Io;
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-output",

@@ -3,8 +3,8 @@ use super::model::{Analysis, Template, listed};
 use super::syntax::tag;
 use super::syntax::variable::Io;
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
 use crate::manifest::{Node, template};
-use crate::model::finding::Severity;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-resource",

@@ -3,8 +3,8 @@ use std::rc::Rc;
 use super::model::presence::{is_set, lacks, lacks_all};
 use super::model::{Analysis, Spec, Target, TemplateType, listed};
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-template-ref",

@@ -1,7 +1,7 @@
 use super::model::presence::lacks_all;
 use super::model::{Analysis, Template, TemplateType, listed};
 use super::{ArgoRule, Findings, Rule};
-use crate::model::finding::Severity;
+use crate::finding::Severity;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-template-type",

@@ -2,7 +2,7 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::model::finding::Finding;
+use crate::finding::Finding;
 use crate::rules::lint::release::Releases;
 use crate::rules::lint::settings::Settings;
 use crate::rules::lint::testing::{brief, lint_with};

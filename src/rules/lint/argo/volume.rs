@@ -3,8 +3,8 @@ use std::collections::HashSet;
 use super::model::Analysis;
 use super::model::presence::{is_set, lacks, word};
 use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-volume",

@@ -1,8 +1,8 @@
 //! A schema from the user's own CustomResourceDefinitions.
 
 use super::schema::{Field, Record, Scalar, Schema, Shape, ShapeId};
+use crate::k8s::kind::Kind;
 use crate::manifest::{self, Error, Node, Source, Tree};
-use crate::model::kind::Kind;
 use crate::rules::lint::Object;
 
 impl Schema {

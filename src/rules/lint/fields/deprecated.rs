@@ -1,9 +1,9 @@
 //! Fields that only some releases have.
 
 use super::schema::{Field, Record};
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::manifest::{Node, Span};
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
 use crate::rules::Rule;
 use crate::rules::lint::release::Release;
 use crate::rules::lint::{Context, Findings};
@@ -87,10 +87,12 @@ struct Product {
 
 fn product(context: &Context) -> Product {
     let releases = context.settings.releases;
-    let (title, config_key, newest, in_use, rule) = match context.object.kind {
-        _ if context.object.is_argo() => ("Argo", "argo", Release(4, 1), releases.argo, &ARGO),
-        Kind::MpiJob => ("mpi-operator", "mpi-operator", Release(0, 8), releases.mpi_operator, &JOB),
-        _ => ("Trainer", "trainer", Release(2, 3), releases.trainer, &JOB),
+    let (title, config_key, newest, in_use, rule) = if context.object.is_argo() {
+        ("Argo", "argo", Release(4, 1), releases.argo, &ARGO)
+    } else if context.object.kind == Kind::MpiJob {
+        ("mpi-operator", "mpi-operator", Release(0, 8), releases.mpi_operator, &JOB)
+    } else {
+        ("Trainer", "trainer", Release(2, 3), releases.trainer, &JOB)
     };
     Product { title, config_key, newest, in_use, rule }
 }

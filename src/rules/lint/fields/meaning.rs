@@ -5,7 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use super::label;
 use super::schema::{Record, Schema, Shape, ShapeId};
 use crate::manifest::Node;
-use crate::model::text::closest;
+use crate::text::closest;
 
 pub enum Meaning<'a> {
     Slip(&'a str),

@@ -1,6 +1,6 @@
 use super::schema::{Record, Schema, Shape};
+use crate::finding::Severity;
 use crate::manifest::{Node, edit};
-use crate::model::finding::Severity;
 use crate::rules::Rule;
 use crate::rules::lint::Findings;
 

@@ -42,7 +42,7 @@ pub fn check(context: &Context, findings: &mut Findings) -> bool {
     walk.value(object.root, root);
     walk.report_absent();
     repeated::check(object, rule, findings);
-    object.kind.names().versions.contains(&object.version())
+    object.kind.info().versions.contains(&object.version())
 }
 
 struct Walk<'a, 'f, 'r> {

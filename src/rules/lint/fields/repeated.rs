@@ -1,6 +1,6 @@
 //! A key that stands twice in one map.
 
-use crate::model::finding::Severity;
+use crate::finding::Severity;
 use crate::rules::Rule;
 use crate::rules::lint::{Findings, Object};
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use crate::model::kind::Kind;
+use crate::k8s::kind::Kind;
 use crate::rules::lint::release::Release;
 
 pub type ShapeId = usize;

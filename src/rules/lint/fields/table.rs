@@ -41,7 +41,7 @@ fn read() -> Schema {
         reader.add_fields(&definitions, id, &mut record.fields);
         reader.schema.shapes[id] = Shape::Record(record);
         if let Some((kind, version)) = name.split_once('.') {
-            let kind = Object::KINDS.into_iter().find(|known| known.names().kind == kind).expect("a kind that we lint");
+            let kind = Object::KINDS.into_iter().find(|known| known.info().kind == kind).expect("a kind that we lint");
             reader.schema.roots.entry(kind).or_default().push((version.into(), id));
         }
     }

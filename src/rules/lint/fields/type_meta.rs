@@ -1,8 +1,8 @@
 //! An `apiVersion` or `kind` that is missing, mistyped, or of a version that the schema does not have.
 
 use super::{Walk, deprecated};
+use crate::k8s::near_miss;
 use crate::manifest::edit;
-use crate::model::near_miss;
 
 impl Walk<'_, '_, '_> {
     /// Returns whether the object's type is certain enough to judge the rest by.
@@ -14,13 +14,13 @@ impl Walk<'_, '_, '_> {
             return false;
         }
         let Some(meant) = near_miss::suggest(object.api_version, object.written_kind) else { return true };
-        let name = meant.kind.names().kind;
+        let name = meant.kind.info().kind;
         if object.written_kind != name {
             let (headline, help) =
                 (format!("unknown kind `{}`", object.written_kind), format!("did you mean `{name}`?"));
             self.findings.report_as(self.rule, kind, headline, help).unsafe_fix(edit::replace(kind, name));
         }
-        if object.api_version.split_once('/').is_some_and(|(group, _)| group == meant.kind.names().group) {
+        if object.api_version.split_once('/').is_some_and(|(group, _)| group == meant.kind.info().group) {
             return true;
         }
         if object.api_version.is_empty() {

@@ -2,8 +2,8 @@
 
 use super::meaning::{self, Meaning};
 use super::{Walk, label, misplaced};
+use crate::finding::Severity;
 use crate::manifest::{Node, edit};
-use crate::model::finding::Severity;
 use crate::rules::Rule;
 
 pub const ARGO: Rule = Rule {

@@ -13,7 +13,7 @@ use crate::rules::lint::Object;
 fn the_tables_cover_every_kind_and_version() {
     for kind in Object::KINDS {
         let versions: Vec<&str> = BUILT_IN.versions(kind).iter().map(|(version, _)| &**version).collect();
-        assert_eq!(versions, kind.names().versions, "{kind}");
+        assert_eq!(versions, kind.info().versions, "{kind}");
     }
 }
 
@@ -26,7 +26,7 @@ fn kubeflow_fields_match_the_crds() {
         theirs.add_definitions(&source.unwrap()).unwrap();
     }
     let mut differences = BTreeSet::new();
-    for kind in Object::KINDS.into_iter().filter(|kind| kind.names().group.contains("kubeflow")) {
+    for kind in Object::KINDS.into_iter().filter(|kind| kind.info().group.contains("kubeflow")) {
         for (version, ours) in BUILT_IN.versions(kind) {
             let (_, root) = theirs.versions(kind).iter().find(|(other, _)| other == version).unwrap();
             compare(*ours, &theirs, *root, &format!("{kind}.{version}"), &mut differences);
@@ -78,7 +78,7 @@ fn argo_fields_match_the_json_schema() {
     let file: Value =
         serde_json::from_slice(&std::fs::read(folder.join("schemas/argo-workflows.json")).unwrap()).unwrap();
     let (mut seen, mut differences) = (HashSet::new(), BTreeSet::new());
-    let kinds = Object::KINDS.into_iter().filter(|kind| kind.names().group == "argoproj.io");
+    let kinds = Object::KINDS.into_iter().filter(|kind| kind.info().group == "argoproj.io");
     let top = |kind| &file["definitions"][format!("io.argoproj.workflow.v1alpha1.{kind}")];
     let mut queue: Vec<_> = kinds.map(|kind| (BUILT_IN.versions(kind)[0].1, top(kind), kind.to_string())).collect();
     while let Some((ours, theirs, place)) = queue.pop() {

@@ -1,8 +1,8 @@
 use super::roles;
 use super::values::{at_least, one_of};
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
 use crate::rules::Rule;
 use crate::rules::lint::{Context, Findings, LintRule};
 
@@ -37,11 +37,8 @@ const TENSORFLOW_ROLES: [&str; 5] = ["Chief", "Master", "Worker", "PS", "Evaluat
 
 fn check(context: &Context, findings: &mut Findings) {
     let (spec, roles) = (context.object.spec(), roles::of(context.object));
-    let main = match context.object.kind {
-        Kind::PyTorchJob => "pytorch",
-        Kind::TfJob => "tensorflow",
-        _ => return,
-    };
+    let containers = [(Kind::PyTorchJob, "pytorch"), (Kind::TfJob, "tensorflow")];
+    let Some((_, main)) = containers.into_iter().find(|(kind, _)| *kind == context.object.kind) else { return };
     if main == "pytorch" {
         check_pytorch(spec, roles, findings)
     } else {

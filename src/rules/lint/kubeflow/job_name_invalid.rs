@@ -1,8 +1,8 @@
 use super::roles;
 use super::runtime::{self, Runtime};
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
 use crate::rules::Rule;
 use crate::rules::lint::{Context, Findings, LintRule};
 
@@ -38,16 +38,18 @@ fn check(context: &Context, findings: &mut Findings) {
         None => (metadata.get("generateName"), RANDOM),
     };
     let Some(name) = node.literal().filter(|name| !name.is_empty()) else { return };
-    let suffixes = match object.kind {
-        Kind::TrainJob => train_suffixes(context),
+    let suffixes = if object.kind == Kind::TrainJob {
+        train_suffixes(context)
+    } else if roles::is_mpi_v2(object) {
+        vec![format!("-worker-{}", last_index(roles::of(object).at("Worker.replicas").int()))]
+    } else if object.kind == Kind::MpiJob {
         // Its pods have no host names, but a label holds the job's name.
-        Kind::MpiJob if !roles::is_mpi_v2(object) => return check_length(node, name, random, "", findings),
-        Kind::MpiJob => vec![format!("-worker-{}", last_index(roles::of(object).at("Worker.replicas").int()))],
-        Kind::PyTorchJob | Kind::TfJob => {
-            let suffix = |(name, role): (&str, Node)| format!("-{name}-{}", last_index(role.get("replicas").int()));
-            roles::of(object).entries().map(|role| suffix(role).to_lowercase()).collect()
-        }
-        _ => return,
+        return check_length(node, name, random, "", findings);
+    } else if [Kind::PyTorchJob, Kind::TfJob].contains(&object.kind) {
+        let suffix = |(name, role): (&str, Node)| format!("-{name}-{}", last_index(role.get("replicas").int()));
+        roles::of(object).entries().map(|role| suffix(role).to_lowercase()).collect()
+    } else {
+        return;
     };
     let is_host_name = name.starts_with(|c: char| c.is_ascii_lowercase())
         && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')

@@ -1,6 +1,6 @@
 use super::roles;
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::rules::Rule;
 use crate::rules::lint::{Context, Findings, LintRule};
 
@@ -24,10 +24,9 @@ spec:
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    let (role, pods) = match context.object.kind {
-        Kind::MpiJob => ("Worker", "workers"),
-        Kind::TfJob => ("PS", "parameter servers"),
-        _ => return,
+    let never_ending = [(Kind::MpiJob, "Worker", "workers"), (Kind::TfJob, "PS", "parameter servers")];
+    let Some((_, role, pods)) = never_ending.into_iter().find(|(kind, ..)| *kind == context.object.kind) else {
+        return;
     };
     let has_role = roles::of(context.object).entries().any(|(name, _)| name.eq_ignore_ascii_case(role));
     let spec = context.object.spec();

@@ -15,7 +15,7 @@ mod values;
 pub use values::one_of;
 
 use super::LintRule;
-use crate::model::kind::Kind;
+use crate::k8s::kind::Kind;
 use crate::rules::Rule;
 
 pub const RULES: &[LintRule] = &[
@@ -31,10 +31,10 @@ pub const RULES: &[LintRule] = &[
 
 /// The rule for what a kind's CRD or operator refuses.
 pub fn invalid_spec_rule(kind: Kind) -> Option<Rule> {
-    match kind {
-        Kind::MpiJob => Some(mpi_invalid_spec::RULE.page()),
-        Kind::PyTorchJob | Kind::TfJob => Some(job_invalid_spec::RULE.page()),
-        Kind::TrainJob | Kind::TrainingRuntime | Kind::ClusterTrainingRuntime => Some(train_invalid_spec::RULE.page()),
-        _ => None,
-    }
+    let rules: [(&[Kind], Rule); 3] = [
+        (&[Kind::MpiJob], mpi_invalid_spec::RULE.page()),
+        (&[Kind::PyTorchJob, Kind::TfJob], job_invalid_spec::RULE.page()),
+        (&[Kind::TrainJob, Kind::TrainingRuntime, Kind::ClusterTrainingRuntime], train_invalid_spec::RULE.page()),
+    ];
+    rules.into_iter().find(|(kinds, _)| kinds.contains(&kind)).map(|(_, rule)| rule)
 }

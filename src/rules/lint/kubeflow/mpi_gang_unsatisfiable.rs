@@ -1,8 +1,8 @@
 use super::roles;
-use crate::model::finding::Severity;
-use crate::model::text::count;
+use crate::finding::Severity;
 use crate::rules::Rule;
 use crate::rules::lint::{Context, Findings, LintRule};
+use crate::text::count;
 
 pub const RULE: LintRule = Rule {
     id: "mpi-gang-unsatisfiable",
@@ -35,7 +35,7 @@ fn check(context: &Context, findings: &mut Findings) {
     let (Some(needed), Some(workers)) = (minimum.int(), workers) else { return };
     let launcher_waits = spec.get("launcherCreationPolicy").str() == Some("WaitForWorkersReady");
     let pods = workers.saturating_add(i64::from(!launcher_waits));
-    if object.kind == crate::model::kind::Kind::MpiJob && roles.is_map() && roles_are_known && needed > pods {
+    if object.kind == crate::k8s::kind::Kind::MpiJob && roles.is_map() && roles_are_known && needed > pods {
         let launcher = if launcher_waits { "the launcher waits for them" } else { "one launcher" };
         let headline = format!("the gang needs {}, but the job starts with {pods}", count(needed, "pod"));
         let help = format!("set `minAvailable` to {pods} or less");

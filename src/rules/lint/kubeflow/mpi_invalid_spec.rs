@@ -1,8 +1,8 @@
 use super::roles;
 use super::values::{at_least, one_of};
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
 use crate::rules::Rule;
 use crate::rules::lint::{Context, Findings, LintRule};
 
@@ -50,7 +50,7 @@ fn check(context: &Context, findings: &mut Findings) {
             }
             continue;
         }
-        let stands_for_launcher = launcher_is_missing && crate::model::text::closest(name, ["Launcher"]).is_some();
+        let stands_for_launcher = launcher_is_missing && crate::text::closest(name, ["Launcher"]).is_some();
         let severity = if is_v2 && !stands_for_launcher { Severity::Warning } else { Severity::Error };
         roles::check_name(role, &["Launcher", "Worker"], severity, findings);
         launcher_is_missing &= !stands_for_launcher && !role.key().is_templated();

@@ -1,20 +1,17 @@
 //! The replica specs that MPIJob, PyTorchJob and TFJob have in common.
 
 use super::values::{either, has_none_named};
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::manifest::{Node, edit};
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
-use crate::model::text::closest;
 use crate::rules::lint::{Findings, Object};
+use crate::text::closest;
 
 /// The map from role to replica spec; absent for other kinds.
 pub fn of<'a>(object: &Object<'a>) -> Node<'a> {
-    object.spec().get(match object.kind {
-        Kind::MpiJob => "mpiReplicaSpecs",
-        Kind::PyTorchJob => "pytorchReplicaSpecs",
-        Kind::TfJob => "tfReplicaSpecs",
-        _ => "",
-    })
+    let fields =
+        [(Kind::MpiJob, "mpiReplicaSpecs"), (Kind::PyTorchJob, "pytorchReplicaSpecs"), (Kind::TfJob, "tfReplicaSpecs")];
+    object.spec().get(fields.into_iter().find(|(kind, _)| *kind == object.kind).map_or("", |(_, field)| field))
 }
 
 /// The MPIJob of mpi-operator, as opposed to training-operator's.

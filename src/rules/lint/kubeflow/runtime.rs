@@ -1,7 +1,7 @@
 //! A TrainingRuntime or ClusterTrainingRuntime, and what a TrainJob changes in one.
 
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::model::kind::Kind;
 use crate::rules::lint::{Context, Object};
 
 pub const ANCESTOR_LABEL: &str = "trainer.kubeflow.org/trainjob-ancestor-step";

@@ -1,6 +1,6 @@
 use super::runtime::Runtime;
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::rules::Rule;
 use crate::rules::lint::{Context, Findings, LintRule};
 

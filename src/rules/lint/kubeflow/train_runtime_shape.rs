@@ -1,7 +1,7 @@
 use super::runtime::{self, ANCESTOR_LABEL, Runtime};
 use super::values::named;
+use crate::finding::Severity;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
 use crate::rules::Rule;
 use crate::rules::lint::{Context, Findings, LintRule};
 

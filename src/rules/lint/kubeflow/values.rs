@@ -1,10 +1,10 @@
 //! Checks of single values that several rules share. Each passes over placeholders and wrong types.
 
 use crate::manifest::{Node, edit};
-use crate::model::text::closest;
 use crate::rules::Rule;
 use crate::rules::lint::Findings;
 use crate::rules::lint::findings::Draft;
+use crate::text::closest;
 
 pub fn one_of<'f, Check>(
     rule: &Rule<Check>,

@@ -1,6 +1,8 @@
 //! `argo-pod-missing` and `argo-task-result-incomplete`.
 //! A working controller deals with a lost pod itself, so it is stopped for the repair.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use super::{Argo, Work, dag, with};
@@ -103,29 +105,30 @@ fn evict_an_attempt(argo: &mut Argo) {
         with(Work::HeldAtFirst.template("task"), json!({"retryStrategy": {"limit": 1, "retryPolicy": "Always"}}));
     argo.submit("train", json!([dag(json!([{"name": "task", "template": "task"}])), task]));
     argo.await_node("train.task(0)", "Running");
+    argo.settle();
     kubelet::evict(&argo.cluster, &argo.pod("train.task(0)").unwrap());
     argo.await_node("train.task(0)", "Failed");
+    // Nothing makes the controller look at the workflow again, short of its resync after 20 minutes.
+    argo.settle();
+    argo.run_for(Duration::from_secs(15));
+    assert!(argo.node("train.task(1)").is_null(), "train was to be stuck");
 }
 
 prove!(an_evicted_attempts_result_stops_holding_back_the_next on v3_7);
 fn an_evicted_attempts_result_stops_holding_back_the_next(mut argo: Argo) {
     evict_an_attempt(&mut argo);
-    argo.assert_stuck("train");
-    assert!(argo.node("train.task(1)").is_null());
-
     let patient = argo.cluster.run(&["repair", "--yes", "--grace=1s", "-o", "json"]).exits(0);
     assert!(patient.rules().contains(&"argo-task-result-incomplete".to_owned()), "{patient}");
     assert_eq!(patient.actions(), [""; 0]);
 
     apply(&argo.cluster, "argo-task-result-incomplete", &["repair"]);
     argo.assert_ends("train", "Succeeded");
+    assert!(argo.node("train.task(2)").is_null(), "the task ran once more than it had to");
 }
 
-prove!(an_evicted_attempts_result_times_out_by_itself on v3_7);
-fn an_evicted_attempts_result_times_out_by_itself(mut argo: Argo) {
-    argo.controller.command.env("TASK_RESULT_TIMEOUT_DURATION", "20s");
+prove!(an_evicted_attempt_is_retried_once_the_controller_looks_again on v3_7);
+fn an_evicted_attempt_is_retried_once_the_controller_looks_again(mut argo: Argo) {
     evict_an_attempt(&mut argo);
+    argo.nudge("train");
     argo.assert_ends("train", "Succeeded");
-    let time = |node, field: &str| argo.node(node)[field].as_str().unwrap().parse::<jiff::Timestamp>().unwrap();
-    assert!(time("train.task(1)", "startedAt").duration_since(time("train.task(0)", "finishedAt")).as_secs() >= 20);
 }

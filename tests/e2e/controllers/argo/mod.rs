@@ -27,7 +27,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::{Controller, name};
-use crate::support::{Cluster, eventually};
+use crate::support::{Cluster, Run, eventually};
 use workload::Work;
 
 const CONFIG_MAP: &str = "workflow-controller-configmap";
@@ -56,6 +56,12 @@ impl Argo {
     fn configure(&self, more: Value) {
         let config = with(json!({"metricsConfig": {"enabled": false}, "telemetryConfig": {"enabled": false}}), more);
         self.cluster.patch("ConfigMap", CONFIG_MAP, json!({"data": {"config": config.to_string()}}));
+    }
+
+    /// Runs the `argo` command of the controller's own release, and says whether it succeeded.
+    fn run_cli(&self, words: &[&str]) -> bool {
+        let program = Controller::program(&format!("JOBDOCTOR_ARGO_CLI_{}", self.version.to_uppercase()));
+        Run::of(Controller::new(&program, &self.cluster).command.args(words)).code == 0
     }
 
     /// v2 has no task results, container sets, locks or retry expressions.

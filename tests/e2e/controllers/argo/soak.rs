@@ -1,7 +1,6 @@
 //! What people do to workflows, with the `argo` command of the controller's own release.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -9,23 +8,21 @@ use serde_json::{Value, json};
 use super::workload::{self, container};
 use super::{Argo, dag, with};
 use crate::controllers::soak::{Clocks, RESTART, Scene, soak};
-use crate::controllers::{Controller, kubelet, name};
-use crate::support::{Cluster, Run};
+use crate::controllers::{kubelet, name};
+use crate::support::Cluster;
 
 const WORKFLOW_LABEL: &str = "workflows.argoproj.io/workflow";
 
 struct Workflows {
     argo: Argo,
-    cli: PathBuf,
 }
 
 prove!(no_write_hits_a_workflow_that_ends_by_itself on v3_5, v3_7, v4_1);
 fn no_write_hits_a_workflow_that_ends_by_itself(mut argo: Argo) {
-    let cli = Controller::program(&format!("JOBDOCTOR_ARGO_CLI_{}", argo.version.to_uppercase()));
     // So that a new or retried workflow sometimes has to queue.
     argo.configure(json!({"parallelism": 6}));
     argo.controller.start();
-    soak(&mut Workflows { argo, cli });
+    soak(&mut Workflows { argo });
 }
 
 /// The label says whether the pod runs until it is told to stop, may fail, or succeeds.
@@ -71,12 +68,6 @@ fn spec(shape: u8, version: &str) -> Value {
 }
 
 impl Workflows {
-    /// The workflow may have moved on since it was read, so a refusal is no fault.
-    fn run_cli(&self, words: &[&str]) -> bool {
-        let mut cli = Controller::new(&self.cli, &self.argo.cluster);
-        Run::of(cli.command.args(words)).code == 0
-    }
-
     fn drain(&self, workflow: &str, rng: &mut Rng) -> bool {
         let cluster = &self.argo.cluster;
         let mut pods = cluster.list("Pod");
@@ -100,12 +91,12 @@ impl Scene for Workflows {
         let (workflow, phase) = (name(job), job["status"]["phase"].as_str().unwrap_or_default());
         let is_suspended = job["spec"]["suspend"] == true;
         let (deed, done) = match (phase, rng.u8(..16)) {
-            ("Failed" | "Error", 0..6) => ("retry", self.run_cli(&["retry", workflow])),
-            ("Failed" | "Error", 6..9) => ("resubmit", self.run_cli(&["resubmit", "--memoized", workflow])),
-            (_, 0..6) if is_suspended => ("resume", self.run_cli(&["resume", workflow])),
-            ("Running", 0) => ("suspend", self.run_cli(&["suspend", workflow])),
+            ("Failed" | "Error", 0..6) => ("retry", self.argo.run_cli(&["retry", workflow])),
+            ("Failed" | "Error", 6..9) => ("resubmit", self.argo.run_cli(&["resubmit", "--memoized", workflow])),
+            (_, 0..6) if is_suspended => ("resume", self.argo.run_cli(&["resume", workflow])),
+            ("Running", 0) => ("suspend", self.argo.run_cli(&["suspend", workflow])),
             ("Running", 1..9) => ("drain", self.drain(workflow, rng)),
-            ("Running", 9) => ("stop", self.run_cli(&["stop", workflow])),
+            ("Running", 9) => ("stop", self.argo.run_cli(&["stop", workflow])),
             _ => return None,
         };
         done.then_some(deed)
@@ -137,10 +128,9 @@ impl Scene for Workflows {
             let is_signalled = Self::has_ended(workflow) || matches!(node_phase, "Succeeded" | "Failed");
             let is_stopping = is_signalled || kubelet::is_terminating(pod);
             match kubelet::phase(pod) {
+                "Running" if is_stopping && !clocks.is_over(pod, "shutdown") => {}
                 "Running" if is_stopping => {
-                    if clocks.is_over(pod, "shutdown") {
-                        workload::finish(cluster, pod, if labels["does"] == "serve" { 0 } else { 143 });
-                    }
+                    workload::finish(cluster, pod, if labels["does"] == "serve" { 0 } else { 143 })
                 }
                 _ if kubelet::is_terminating(pod) => kubelet::remove(cluster, pod),
                 "Pending" if clocks.has_pulled(cluster, pod) => workload::start(cluster, pod),

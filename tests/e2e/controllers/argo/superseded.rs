@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Argo, Work, dag, with};
+use super::{Argo, Work, dag, with, workload};
 use crate::controllers::{apply, jobdoctor, kubelet, name};
 
 const ATTEMPT: &str = "train.shard-0(0)";
@@ -79,12 +79,13 @@ fn supersede_an_attempt(argo: &mut Argo, tasks: usize) {
         argo.await_node(ATTEMPT, "Pending");
         kubelet::remove(&argo.cluster, &pod);
     } else {
-        // Without the executor's last word, v3.7 would hold the next attempt back; `lost_pod` has that case.
-        super::workload::report_result(&argo.cluster, &pod);
+        // An incomplete result can make v3.7 hold the next attempt back, so it is left incomplete only afterwards.
+        workload::report_result(&argo.cluster, &pod);
         kubelet::evict(&argo.cluster, &pod);
         argo.await_node("train.shard-0", "Succeeded");
         argo.controller.stop();
         kubelet::remove(&argo.cluster, &pod);
+        workload::label_result(&argo.cluster, &pod, false);
         argo.overwrite_node(ATTEMPT, json!({"phase": "Pending", "message": "ContainerCreating"}));
         argo.controller.start();
     }

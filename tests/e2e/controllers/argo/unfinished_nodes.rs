@@ -1,10 +1,10 @@
-//! `argo-container-unfinished` and `argo-parent-unfinished`
+//! `argo-container-unfinished`, `argo-resubmit-stuck` and `argo-parent-unfinished`
 
 use serde_json::json;
 
 use super::workload::{self, container};
 use super::{Argo, Work, dag, with};
-use crate::controllers::apply;
+use crate::controllers::{apply, jobdoctor};
 
 prove!(a_lost_container_set_ends on v3_5, v3_7, v4_1);
 fn a_lost_container_set_ends(mut argo: Argo) {
@@ -30,6 +30,24 @@ fn a_lost_container_set_ends(mut argo: Argo) {
 
     apply(&argo.cluster, "argo-container-unfinished", &["repair"]);
     argo.assert_ends("train", "Error");
+}
+
+prove!(a_memoized_resubmit_of_a_container_set_hangs on v3_5, v3_7, v4_1);
+fn a_memoized_resubmit_of_a_container_set_hangs(mut argo: Argo) {
+    argo.controller.start();
+    let containers = json!({"containers": [container("main")]});
+    let set = with(Work::Succeeds.template("set"), json!({"container": null, "containerSet": containers}));
+    let tasks = json!([{"name": "set", "template": "set"}, {"name": "last", "template": "last", "depends": "set"}]);
+    argo.submit("train", json!([dag(tasks), set, Work::Held.template("last")]));
+    argo.await_node("train.last", "Running");
+    workload::finish(&argo.cluster, &argo.pod("train.last").unwrap(), 1);
+    argo.assert_ends("train", "Failed");
+
+    assert!(argo.run_cli(&["resubmit", "--memoized", "train"]));
+    let again = argo.cluster.names("Workflow").pop().unwrap();
+    argo.release(&format!("{again}.last"));
+    argo.assert_stuck(&again);
+    assert_eq!(jobdoctor(&argo.cluster, &["inspect"]).exits(1).rules(), ["argo-resubmit-stuck"]);
 }
 
 prove!(a_task_group_succeeds on v2_8, v3_5);

@@ -82,9 +82,13 @@ pub fn finish(cluster: &Cluster, pod: &Value, code: i32) {
 }
 
 pub fn report_result(cluster: &Cluster, pod: &Value) {
+    label_result(cluster, pod, true);
+}
+
+pub fn label_result(cluster: &Cluster, pod: &Value, is_complete: bool) {
     if let Some(result) = task_result_name(pod) {
         // The result is gone already if the workflow has completed.
-        let patch = json!({"metadata": {"labels": {COMPLETED: "true"}}});
+        let patch = json!({"metadata": {"labels": {COMPLETED: is_complete.to_string()}}});
         let status = cluster.request("PATCH", &cluster.path("WorkflowTaskResult", result), Some(&patch)).status;
         assert!(matches!(status, 200 | 404), "relabelling {result} gave {status}");
     }

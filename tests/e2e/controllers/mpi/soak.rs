@@ -84,11 +84,8 @@ impl Scene for Mpi {
         let cluster = &self.cluster;
         for pod in &cluster.list("Pod") {
             match kubelet::phase(pod) {
-                "Running" | "Pending" if kubelet::is_terminating(pod) => {
-                    if clocks.is_over(pod, "shutdown") {
-                        kubelet::exit(cluster, pod, 143);
-                    }
-                }
+                "Running" | "Pending" if kubelet::is_terminating(pod) && !clocks.is_over(pod, "shutdown") => {}
+                "Running" | "Pending" if kubelet::is_terminating(pod) => kubelet::exit(cluster, pod, 143),
                 _ if kubelet::is_terminating(pod) => kubelet::remove(cluster, pod),
                 "Pending" if clocks.has_pulled(cluster, pod) => kubelet::start(cluster, pod),
                 "Running"

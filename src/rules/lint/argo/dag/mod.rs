@@ -6,7 +6,7 @@ use super::model::presence::{is_set, lacks, word};
 use super::model::{Analysis, Names, Template, did_you_mean};
 use super::syntax::variable::Flow;
 use super::{ArgoRule, Findings, Rule};
-use crate::model::finding::Severity;
+use crate::finding::Severity;
 use waits::Waits;
 
 pub const RULE: ArgoRule = Rule {

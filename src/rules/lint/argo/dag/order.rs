@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::finding::Severity;
+use crate::finding::Severity;
 use crate::rules::lint::Findings;
 use crate::rules::lint::argo::model::graph::Graph;
 

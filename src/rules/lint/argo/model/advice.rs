@@ -4,9 +4,9 @@
 use std::cell::Cell;
 
 use crate::manifest::{Node, Span, edit};
-use crate::model::text::closest;
 use crate::rules::lint::Findings;
 use crate::rules::lint::findings::Draft;
+use crate::text::closest;
 
 pub struct Advice {
     /// Roughly in characters looked at.

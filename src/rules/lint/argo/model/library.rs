@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::presence::{is_set, lacks, word};
 use super::{Call, Spec, Template, hooks};
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::model::kind::Kind;
 use crate::rules::lint::Context;
 
 type Found<'a> = Option<Rc<Spec<'a>>>;

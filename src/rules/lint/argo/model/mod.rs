@@ -23,8 +23,8 @@ pub use spec::Spec;
 pub use template::{Template, TemplateType};
 
 use super::syntax::variable::{Io, Variable};
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::model::kind::Kind;
 use crate::rules::lint::Context;
 use crate::rules::lint::release::Release;
 use advice::Advice;

@@ -2,7 +2,7 @@
 //! reported by the field check, and nothing more is concluded from it.
 
 use crate::manifest::Node;
-use crate::model::text::closest;
+use crate::text::closest;
 
 /// As Argo sees it, for which an empty string or list is not set.
 pub fn is_set(node: Node) -> bool {

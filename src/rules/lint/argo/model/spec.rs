@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::{Names, Template};
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::model::kind::Kind;
 use crate::rules::lint::Object;
 
 pub struct Spec<'a> {

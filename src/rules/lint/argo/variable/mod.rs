@@ -6,7 +6,7 @@ mod spelling;
 use super::model::{Analysis, Place, Read, Target};
 use super::syntax::variable::{Io, Variable};
 use super::{ArgoRule, Findings, Rule};
-use crate::model::finding::Severity;
+use crate::finding::Severity;
 use global::Globals;
 
 pub const RULE: ArgoRule = Rule {

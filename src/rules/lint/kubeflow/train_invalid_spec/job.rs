@@ -1,9 +1,9 @@
 //! A TrainJob, by itself and against its runtime.
 
 use super::{RULE, torchtune};
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
 use crate::rules::lint::fields::deprecated;
 use crate::rules::lint::kubeflow::runtime::{self, Runtime};
 use crate::rules::lint::kubeflow::values::{at_least, has_none_named, named, one_of};

@@ -3,8 +3,8 @@ mod runtime;
 mod torchtune;
 
 use super::runtime::Runtime;
-use crate::model::finding::Severity;
-use crate::model::kind::Kind;
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
 use crate::rules::Rule;
 use crate::rules::lint::{Context, Findings, LintRule};
 

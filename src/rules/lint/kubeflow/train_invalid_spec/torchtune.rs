@@ -1,7 +1,7 @@
 //! What Trainer's webhook asks of a job whose command is `tune run`.
 
+use crate::finding::Severity;
 use crate::manifest::Node;
-use crate::model::finding::Severity;
 use crate::rules::lint::Findings;
 
 const MODELS: [&str; 4] = ["llama3.2-1b", "llama3.2-3b", "llama3.3-70b", "qwen2.5-1.5b"];

@@ -1,0 +1,73 @@
+//! Reads what the jobs want, in rounds, since what is read may lead to more.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Reader, concurrently, second_look};
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::JobId;
+use crate::snapshot::search::{Need, Search, Want, Which};
+use crate::snapshot::world::World;
+
+/// Jobs, then pods, then all else.
+fn turn(kind: Kind) -> (bool, bool) {
+    (!kind.is_job() || kind.is_part(), kind != Kind::Pod)
+}
+
+impl Reader<'_> {
+    /// Returns what deserves a second look.
+    pub(super) async fn evidence(&self) -> BTreeSet<JobId> {
+        let mut asked = BTreeSet::new();
+        loop {
+            let reads = {
+                let seen = self.seen();
+                let world = World::of(&seen, self.selection);
+                let mut reads = self.next_reads(world.wants(), &asked);
+                // Last, since the other reads bring most owners along.
+                if reads.is_empty() {
+                    reads = self.next_reads(world.wanted_owners(), &asked);
+                }
+                if reads.is_empty() {
+                    return second_look::suspects(&world);
+                }
+                reads
+            };
+            asked.extend(reads.keys().cloned());
+            concurrently(reads, async |(search, need)| self.read(search, need).await).await;
+        }
+    }
+
+    fn next_reads(&self, wants: Vec<Want>, asked: &BTreeSet<Search>) -> BTreeMap<Search, Need> {
+        let seen = self.seen();
+        let mut open: BTreeMap<Search, Need> = BTreeMap::new();
+        for Want { search, need, .. } in wants.into_iter().filter(|want| want.depth <= self.depth) {
+            if !seen.coverage.failed(search.kind, search.namespace()) && seen.basis(&search).is_none() {
+                let most = open.entry(self.request_for(search)).or_insert(need);
+                *most = need.max(*most);
+            }
+        }
+        open.retain(|search, _| !asked.contains(search));
+        let first = open.keys().map(|search| turn(search.kind)).min();
+        let mut reads = BTreeMap::new();
+        for (search, need) in open.iter().filter(|(search, _)| Some(turn(search.kind)) == first) {
+            let widest = search.supersets().find(|wider| open.contains_key(wider)).unwrap_or_else(|| search.clone());
+            let most = reads.entry(widest).or_insert(*need);
+            *most = (*need).max(*most);
+        }
+        reads
+    }
+
+    /// A named job gets exact requests. For many jobs, the number of requests must not grow with theirs.
+    fn request_for(&self, search: Search) -> Search {
+        let is_elsewhere =
+            self.namespace().is_some_and(|own| search.namespace.as_ref().is_some_and(|other| other != own));
+        if self.selection.is_by_name() || is_elsewhere {
+            let which =
+                if matches!(search.which, Which::Holding(_)) { Which::All } else { search.which.without_fields() };
+            return Search { which, ..search };
+        }
+        if search.kind == Kind::Pod && search.which == Which::All {
+            return search;
+        }
+        Search::new(search.kind, self.namespace(), search.which.widened())
+    }
+}

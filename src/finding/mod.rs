@@ -1,0 +1,139 @@
+//! What a rule reports, and what it proposes.
+
+pub mod document;
+pub mod remedy;
+pub mod suggest;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::k8s::meta::{JobId, ObjectRef};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Location {
+    pub file: String,
+    /// Counts from 1.
+    pub line: usize,
+    /// Counts characters from 1.
+    pub column: usize,
+    #[serde(skip)]
+    pub excerpt: Option<Excerpt>,
+}
+
+/// The offending line, cut to a window if it is very long.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    pub text: String,
+    /// The bytes of `text` to underline.
+    pub marked: Range<usize>,
+}
+
+/// One line for what is wrong, then the evidence. In JSON they are one string.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub headline: String,
+    pub evidence: Vec<String>,
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.headline)?;
+        self.evidence.iter().try_for_each(|line| write!(f, "; {line}"))
+    }
+}
+
+impl Serialize for Message {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// One of the nodes or pods that a folded finding stands for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Item {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    pub detail: String,
+}
+
+/// The finding that another one merely follows from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Cause {
+    pub rule: &'static str,
+    pub object: ObjectRef,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub object: ObjectRef,
+    pub message: Message,
+    pub help: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The command to run next; `help` has it too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pods: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpus: Option<u64>,
+    /// The GPUs that do no work, by pod, since two findings may name the same pods.
+    #[serde(skip)]
+    pub wasted: BTreeMap<String, u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caused_by: Option<Cause>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<Item>,
+    /// The job that it is filed under. For a pod, that is the job that the pod names.
+    #[serde(skip)]
+    pub job: Option<JobId>,
+}
+
+impl Finding {
+    pub fn new(rule: &'static str, severity: Severity, object: ObjectRef, headline: String, help: String) -> Self {
+        Self {
+            rule,
+            severity,
+            object,
+            message: Message { headline, evidence: Vec::new() },
+            help,
+            location: None,
+            command: None,
+            since: None,
+            pods: None,
+            gpus: None,
+            wasted: BTreeMap::new(),
+            caused_by: None,
+            items: Vec::new(),
+            job: None,
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Commands for the user to paste.
+
+use crate::k8s::meta::JobId;
+use crate::k8s::meta::Meta;
+use crate::k8s::pod::Pod;
+use crate::text::shell_word;
+
+/// The flags that chose the cluster, which a suggested command must repeat.
+#[derive(Clone, Default)]
+pub struct Suggest {
+    pub cluster_flags: Vec<String>,
+}
+
+impl Suggest {
+    /// `kubectl WORDS -n NAMESPACE`.
+    pub fn kubectl(&self, words: &[&str], namespace: &str) -> String {
+        let namespace = if namespace.is_empty() { &[][..] } else { &["-n", namespace] };
+        let words = words.iter().chain(namespace).copied().chain(self.cluster_flags.iter().map(String::as_str));
+        words.fold("kubectl".to_owned(), |command, word| format!("{command} {}", shell_word(word)))
+    }
+
+    /// `kubectl VERB TYPE/NAME`. In that form no name can pass for a flag.
+    pub fn on(&self, verb: &str, object: &Meta) -> String {
+        self.kubectl(&[verb, &format!("{}/{}", object.kind.typed(), object.name)], &object.namespace)
+    }
+
+    /// The pods are of one namespace.
+    pub fn delete_pods(&self, pods: &[&Pod]) -> String {
+        let typed: Vec<String> = pods.iter().map(|pod| format!("pod/{}", pod.meta.name)).collect();
+        let words: Vec<&str> = ["delete"].into_iter().chain(typed.iter().map(String::as_str)).collect();
+        self.kubectl(&words, pods.first().map_or("", |pod| &pod.meta.namespace))
+    }
+
+    /// `kubectl jobdoctor SUBCOMMAND TYPE/NAME FLAGS`.
+    pub fn ours(&self, subcommand: &str, job: &JobId, flags: &[&str]) -> String {
+        let typed = format!("{}/{}", job.kind.typed(), job.name);
+        let command = self.kubectl(&["jobdoctor", subcommand, &typed], &job.namespace);
+        flags.iter().fold(command, |command, flag| format!("{command} {flag}"))
+    }
+}

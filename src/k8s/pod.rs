@@ -1,0 +1,272 @@
+//! Pods.
+
+use compact_str::CompactString;
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use crate::k8s::gpus::{self, Container};
+use crate::k8s::keys;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::{Conditions, Meta};
+use crate::k8s::view::view;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Pod {
+    #[serde(rename = "metadata")]
+    pub meta: Meta,
+    pub spec: PodSpec,
+    pub status: PodStatus,
+    derived: Derived,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PodSpec {
+    pub node_name: String,
+    pub termination_grace_period_seconds: Option<u32>,
+    #[serde(skip_serializing)]
+    containers: Vec<Container>,
+    #[serde(skip_serializing)]
+    init_containers: Vec<Container>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Derived {
+    gpus: u32,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PodStatus {
+    pub phase: CompactString,
+    pub reason: CompactString,
+    pub message: String,
+    pub start_time: Option<Timestamp>,
+    pub conditions: Conditions,
+    container_statuses: Vec<ContainerStatus>,
+    init_container_statuses: Vec<ContainerStatus>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ContainerStatus {
+    pub name: CompactString,
+    pub restart_count: u32,
+    pub state: ContainerState,
+    pub last_state: ContainerState,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ContainerState {
+    pub waiting: Option<Box<Waiting>>,
+    pub running: Option<Running>,
+    pub terminated: Option<Box<Terminated>>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Waiting {
+    pub reason: CompactString,
+    pub message: String,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Running {}
+
+/// The termination message is the container's own output, so it is never read.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Terminated {
+    pub reason: CompactString,
+    pub exit_code: i64,
+    pub started_at: Option<Timestamp>,
+    pub finished_at: Option<Timestamp>,
+}
+
+view!(Pod, derive_facts);
+
+impl Pod {
+    fn derive_facts(&mut self) {
+        let (containers, inits) =
+            (std::mem::take(&mut self.spec.containers), std::mem::take(&mut self.spec.init_containers));
+        self.derived.gpus = self.derived.gpus.max(gpus::requested(&containers, &inits));
+        let meta = &mut self.meta;
+        if let (None, Some(name)) = (meta.annotations.get(keys::NODE_ID), meta.annotations.get(keys::NODE_NAME)) {
+            let owner = meta.controller().map(|owner| owner.name.as_str());
+            let id = node_id(meta.labels.get(keys::WORKFLOW).or(owner).unwrap_or_default(), name);
+            meta.annotations.add(keys::NODE_ID, id);
+        }
+        let status = &mut self.status;
+        status.conditions.0.retain(|condition| match condition.name.as_str() {
+            "PodScheduled" | "Ready" => condition.status != "True",
+            name => name == "DisruptionTarget",
+        });
+        status.conditions.0.shrink_to_fit();
+        status.container_statuses.shrink_to_fit();
+        status.init_container_statuses.shrink_to_fit();
+    }
+
+    /// A pod whose spec or status cannot be read: it exists, in no phase that we know.
+    pub fn with_only(meta: Meta) -> Self {
+        Self { meta, ..Self::default() }
+    }
+
+    /// Pending or Running, and not being deleted.
+    pub fn is_live(&self) -> bool {
+        self.is_unfinished() && !self.meta.is_terminating()
+    }
+
+    pub fn is_unfinished(&self) -> bool {
+        matches!(self.status.phase.as_str(), "Pending" | "Running")
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.status.phase == "Running" && !self.meta.is_terminating()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(self.status.phase.as_str(), "Succeeded" | "Failed")
+    }
+
+    /// Neither running smoothly nor done.
+    pub fn is_unwell(&self) -> bool {
+        let is_smooth = self.is_running() && self.state() == "Running" && self.status.conditions.0.is_empty();
+        self.meta.is_terminating() || !(is_smooth || self.status.phase == "Succeeded")
+    }
+
+    pub fn is_evicted(&self) -> bool {
+        self.status.phase == "Failed" && self.status.reason == "Evicted"
+    }
+
+    /// A pod that has ended, or has no machine yet, holds none.
+    pub fn gpus_held(&self) -> u64 {
+        let placed = self.status.phase == "Running" || !self.spec.node_name.is_empty();
+        if placed && !self.is_finished() { self.derived.gpus.into() } else { 0 }
+    }
+
+    pub fn containers(&self) -> impl Iterator<Item = &ContainerStatus> {
+        self.status.init_container_statuses.iter().chain(&self.status.container_statuses)
+    }
+
+    pub fn started_at(&self) -> Option<Timestamp> {
+        self.status.start_time.or(self.meta.creation_timestamp)
+    }
+
+    /// The last thing that its status dates. A pod does not record when it ended.
+    pub fn last_changed(&self) -> Option<Timestamp> {
+        let endings = self.containers().filter_map(|container| container.state.terminated.as_ref()?.finished_at);
+        endings
+            .chain(self.status.conditions.0.iter().filter_map(|condition| condition.since()))
+            .max()
+            .or(self.started_at())
+    }
+
+    /// When it was started, lost a container, or was told to go.
+    pub fn last_sign_of_life(&self) -> Option<Timestamp> {
+        let endings = self.containers().filter_map(|container| container.state.terminated.as_ref()?.finished_at);
+        endings.max().max(self.started_at()).max(self.meta.deletion_timestamp)
+    }
+
+    /// When a pod that was signalled at this time has used up its `terminationGracePeriodSeconds`.
+    pub fn killed_after(&self, signal: Option<Timestamp>) -> Option<Timestamp> {
+        let allowed = self.spec.termination_grace_period_seconds.unwrap_or(0);
+        signal?.checked_add(SignedDuration::from_secs(allowed.into())).ok()
+    }
+
+    pub fn node_id(&self) -> Option<&str> {
+        self.meta.annotations.get(keys::NODE_ID)
+    }
+
+    pub fn is_argo_component(&self, component: &str) -> bool {
+        self.meta.labels.get(keys::COMPONENT) == Some(component)
+    }
+
+    /// The name that its labels give its owner of this kind, if it also has that kind's marks.
+    pub fn labelled_owner(&self, kind: Kind) -> Option<&str> {
+        let (meta, labels) = (&self.meta, kind.info().pods.as_ref()?);
+        let has_mark = |(key, wanted): &(&str, Option<&str>)| {
+            let found = meta.labels.get(key).or(meta.annotations.get(key));
+            found.is_some() && (wanted.is_none() || found == *wanted)
+        };
+        let name = meta.labels.get(labels.owner)?;
+        (labels.marks.is_empty() || labels.marks.iter().any(has_mark)).then_some(name)
+    }
+
+    /// Whether it has the labels that this job's controller knows its own pods by.
+    pub fn is_labelled_for(&self, kind: Kind, job: &str) -> bool {
+        let owner_label = |kind: Kind| self.meta.labels.get(kind.info().pods.as_ref()?.owner);
+        if kind.info().pods.is_none() {
+            kind.info().parts.iter().any(|part| owner_label(*part).is_some())
+        } else if kind.has_remedies() {
+            self.labelled_owner(kind) == Some(job)
+        } else {
+            owner_label(kind) == Some(job)
+        }
+    }
+
+    /// `launcher`, `worker`, `ps` and so on.
+    pub fn role(&self) -> &str {
+        let mut keys = Kind::all().filter_map(|kind| kind.info().pods.as_ref()).flat_map(|pods| pods.roles);
+        keys.find_map(|key| self.meta.labels.get(key)).unwrap_or("pod")
+    }
+
+    /// Much as kubectl's STATUS column.
+    pub fn state(&self) -> &str {
+        let container_reason =
+            |container: &'_ ContainerStatus| container.state.reason().is_some_and(|reason| reason != "Completed");
+        if self.meta.is_terminating() {
+            "Terminating"
+        } else if !self.status.reason.is_empty() {
+            &self.status.reason
+        } else {
+            let troubled = self.containers().find(|container| container_reason(container));
+            troubled.and_then(|container| container.state.reason()).unwrap_or(&self.status.phase)
+        }
+    }
+}
+
+impl ContainerState {
+    pub fn reason(&self) -> Option<&str> {
+        let waiting = self.waiting.as_ref().map(|waiting| waiting.reason.as_str());
+        waiting.or(self.terminated.as_ref().map(|ended| ended.reason.as_str())).filter(|reason| !reason.is_empty())
+    }
+}
+
+/// The pods, and their GPUs, that take up room in the cluster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Held {
+    pub pods: usize,
+    pub gpus: u64,
+}
+
+impl Held {
+    pub fn by<'a>(pods: impl IntoIterator<Item = &'a Pod>) -> Self {
+        let unfinished = pods.into_iter().filter(|pod| pod.is_unfinished());
+        unfinished.fold(Self::default(), |held, pod| Self { pods: held.pods + 1, gpus: held.gpus + pod.gpus_held() })
+    }
+}
+
+/// The id that Argo gives the node of this name.
+fn node_id(workflow: &str, node_name: &str) -> String {
+    if node_name == workflow {
+        return workflow.to_owned();
+    }
+    // FNV-1a in 32 bits, which the `fnv` crate lacks.
+    let hash = node_name.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    format!("{workflow}-{hash}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn node_ids_use_the_published_fnv_1a_vectors() {
+        assert_eq!(node_id("wf", "wf"), "wf");
+        assert_eq!(node_id("wf", "a"), format!("wf-{}", 0xe40c_292c_u32));
+        assert_eq!(node_id("wf", "foobar"), format!("wf-{}", 0xbf9c_f968_u32));
+    }
+}

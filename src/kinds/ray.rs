@@ -1,0 +1,112 @@
+//! KubeRay's RayJob. Its pods are those of its RayCluster, and of the Job that submits the work.
+
+use std::collections::BTreeMap;
+
+use jiff::{SignedDuration, Timestamp};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::Meta;
+use crate::k8s::pod::Pod;
+use crate::k8s::view::view;
+use crate::snapshot::job::{Cleanup, Job, Keeping, Stage, other_manager};
+use crate::snapshot::search::Search;
+
+const KEPT_BY_DEFAULT: Keeping = Keeping {
+    why: "shutdownAfterJobFinishes is off, so its RayCluster runs on",
+    instead: Some("shutdownAfterJobFinishes: true"),
+};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RayJob {
+    #[serde(rename = "metadata")]
+    meta: Meta,
+    spec: Spec,
+    status: Status,
+    derived: Derived,
+}
+view!(RayJob, derive_facts);
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Spec {
+    suspend: bool,
+    managed_by: String,
+    submission_mode: String,
+    shutdown_after_job_finishes: bool,
+    ttl_seconds_after_finished: i64,
+    #[serde(skip_serializing)]
+    cluster_selector: BTreeMap<String, IgnoredAny>,
+    #[serde(skip_serializing)]
+    deletion_strategy: Option<IgnoredAny>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Status {
+    job_deployment_status: String,
+    ray_cluster_name: String,
+    start_time: Option<Timestamp>,
+    end_time: Option<Timestamp>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Derived {
+    shares_cluster: bool,
+    has_deletion_strategy: bool,
+}
+
+impl RayJob {
+    fn derive_facts(&mut self) {
+        self.derived.shares_cluster |= !std::mem::take(&mut self.spec.cluster_selector).is_empty();
+        self.derived.has_deletion_strategy |= self.spec.deletion_strategy.is_some();
+    }
+}
+
+impl Job for RayJob {
+    fn stage(&self) -> Stage<'_> {
+        let since = self.status.start_time.or(self.meta.creation_timestamp);
+        match self.status.job_deployment_status.as_str() {
+            ending @ ("Complete" | "Failed" | "ValidationFailed") => {
+                Stage::finished(ending, self.status.end_time.or(since))
+            }
+            "" => Stage::unfinished("New", self.spec.suspend, since),
+            status => Stage::unfinished(status, status == "Suspended", since),
+        }
+    }
+
+    fn cleanup(&self, pod: &Pod) -> Cleanup {
+        let is_in_cluster = pod.labelled_owner(Kind::RayCluster).is_some() && pod.is_live();
+        if !is_in_cluster || !self.stage().is_finished() || self.derived.has_deletion_strategy {
+            return Cleanup::Stays;
+        }
+        if !self.spec.shutdown_after_job_finishes {
+            return Cleanup::Kept(&KEPT_BY_DEFAULT);
+        }
+        let ttl = SignedDuration::from_secs(self.spec.ttl_seconds_after_finished);
+        Cleanup::Leaked { since: self.status.end_time.and_then(|end| end.checked_add(ttl).ok()) }
+    }
+
+    fn pod_searches(&self) -> Vec<Search> {
+        let namespace = Some(self.meta.namespace.as_str());
+        self.parts().iter().filter_map(|(kind, name)| Search::pods(*kind, namespace, Some(name))).collect()
+    }
+
+    fn parts(&self) -> Vec<(Kind, String)> {
+        let mut parts = Vec::new();
+        if !self.derived.shares_cluster && !self.status.ray_cluster_name.is_empty() {
+            parts.push((Kind::RayCluster, self.status.ray_cluster_name.clone()));
+        }
+        if matches!(self.spec.submission_mode.as_str(), "" | "K8sJobMode") {
+            parts.push((Kind::Job, self.meta.name.clone()));
+        }
+        parts
+    }
+
+    fn foreign_manager(&self) -> Option<&str> {
+        other_manager(&self.spec.managed_by, "ray.io/kuberay-operator")
+    }
+}

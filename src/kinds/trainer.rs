@@ -1,0 +1,168 @@
+//! Kubeflow Trainer's TrainJob, and the runtimes that it refers to.
+
+use std::collections::BTreeMap;
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use super::batch::jobs_of_set;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::{Condition, Conditions, Meta};
+use crate::k8s::view::view;
+use crate::kinds::reserved::framework_that_owns;
+use crate::snapshot::Snapshot;
+use crate::snapshot::graph::Graph;
+use crate::snapshot::job::{Job, Stage, other_manager};
+use crate::snapshot::search::{Depth, Need, Search, Want};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TrainJob {
+    #[serde(rename = "metadata")]
+    pub meta: Meta,
+    pub spec: Spec,
+    pub status: Status,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Spec {
+    pub runtime_ref: RuntimeRef,
+    pub suspend: bool,
+    pub trainer: Trainer,
+    managed_by: String,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct RuntimeRef {
+    pub name: String,
+    kind: String,
+    api_group: String,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Trainer {
+    pub env: Vec<Variable>,
+}
+
+/// Only a reserved name is kept, and never a value.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Variable {
+    pub name: String,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Status {
+    pub conditions: Conditions,
+}
+
+impl RuntimeRef {
+    /// `None` for a runtime of some other project.
+    pub fn kind(&self) -> Option<Kind> {
+        let kind = match self.kind.as_str() {
+            "" | "ClusterTrainingRuntime" => Kind::ClusterTrainingRuntime,
+            "TrainingRuntime" => Kind::TrainingRuntime,
+            _ => return None,
+        };
+        (self.api_group.is_empty() || self.api_group == kind.info().group).then_some(kind)
+    }
+}
+
+/// A namesake of the other kind is the usual reason that a runtime is missing.
+pub fn other_runtime(kind: Kind) -> Kind {
+    if kind == Kind::TrainingRuntime { Kind::ClusterTrainingRuntime } else { Kind::TrainingRuntime }
+}
+
+view!(TrainJob, derive_facts);
+
+impl TrainJob {
+    fn derive_facts(&mut self) {
+        let own = self.spec.trainer.env.iter_mut().filter(|variable| framework_that_owns(&variable.name).is_none());
+        own.for_each(|variable| variable.name.clear());
+    }
+
+    pub fn runtime<'a>(&self, snapshot: &'a Snapshot) -> Option<&'a Runtime> {
+        let reference = &self.spec.runtime_ref;
+        snapshot.find(reference.kind()?, &self.meta.namespace, &reference.name).next()
+    }
+}
+
+impl Job for TrainJob {
+    fn stage(&self) -> Stage<'_> {
+        let conditions = &self.status.conditions;
+        if let Some(ending) = conditions.first_true(&["Complete", "Failed"]) {
+            return Stage::finished(&ending.name, ending.since());
+        }
+        let since = conditions.get("Suspended").and_then(Condition::since).or(self.meta.creation_timestamp);
+        // Trainer has no Running condition.
+        Stage::unfinished("Active", self.spec.suspend, since)
+    }
+
+    fn pod_searches(&self) -> Vec<Search> {
+        Search::pods(Kind::JobSet, Some(&self.meta.namespace), Some(&self.meta.name)).into_iter().collect()
+    }
+
+    fn parts(&self) -> Vec<(Kind, String)> {
+        vec![(Kind::JobSet, self.meta.name.clone())]
+    }
+
+    fn wants(&self, graph: &Graph) -> Vec<Want> {
+        let mut wants = vec![jobs_of_set(&self.meta)];
+        let reference = &self.spec.runtime_ref;
+        if let Some(kind) = reference.kind()
+            && !reference.name.is_empty()
+            && !self.stage().is_finished()
+        {
+            let runtime = |kind| Search::named(kind, &self.meta.namespace, &reference.name);
+            wants.push(Want::evidence(runtime(kind), Depth::Plan));
+            if graph.snapshot.basis(&runtime(kind)).is_some() && self.runtime(graph.snapshot).is_none() {
+                wants.push(Want { search: runtime(other_runtime(kind)), need: Need::Optional, depth: Depth::Plan });
+            }
+        }
+        wants
+    }
+
+    fn foreign_manager(&self) -> Option<&str> {
+        other_manager(&self.spec.managed_by, "trainer.kubeflow.org/trainjob-controller")
+    }
+}
+
+/// A TrainingRuntime or a ClusterTrainingRuntime.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Runtime {
+    #[serde(rename = "metadata")]
+    pub meta: Meta,
+    #[serde(skip_serializing)]
+    spec: RuntimeSpec,
+    derived: RuntimeFacts,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct RuntimeSpec {
+    ml_policy: BTreeMap<String, Option<IgnoredAny>>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct RuntimeFacts {
+    policies: Vec<String>,
+}
+
+view!(Runtime, derive_facts);
+
+impl Runtime {
+    fn derive_facts(&mut self) {
+        let policies = std::mem::take(&mut self.spec.ml_policy).into_iter();
+        self.derived.policies.extend(policies.filter_map(|(key, policy)| policy.map(|_| key)));
+    }
+
+    pub fn has_policy(&self, key: &str) -> bool {
+        self.derived.policies.iter().any(|policy| policy == key)
+    }
+}

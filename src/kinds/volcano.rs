@@ -1,0 +1,44 @@
+//! Volcano's Job.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::k8s::meta::Meta;
+use crate::k8s::view::view;
+use crate::snapshot::job::{Job, Progress, Stage};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct VolcanoJob {
+    #[serde(rename = "metadata")]
+    meta: Meta,
+    status: Status,
+}
+view!(VolcanoJob);
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Status {
+    state: State,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct State {
+    phase: String,
+    last_transition_time: Option<Timestamp>,
+}
+
+impl Job for VolcanoJob {
+    fn stage(&self) -> Stage<'_> {
+        let State { phase, last_transition_time } = &self.status.state;
+        let progress = match phase.as_str() {
+            "Completed" | "Failed" | "Terminated" => Progress::Finished,
+            // It can be resumed.
+            "Aborted" => Progress::Suspended,
+            _ => Progress::Active,
+        };
+        let name = if phase.is_empty() { "New" } else { phase };
+        Stage { progress, name, since: last_transition_time.or(self.meta.creation_timestamp) }
+    }
+}

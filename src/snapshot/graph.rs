@@ -1,0 +1,195 @@
+//! What belongs to what. A pod's job is the topmost owner that we know.
+
+use std::collections::HashMap;
+
+use super::Snapshot;
+use super::store::Object;
+use crate::k8s::event::Event;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::{JobId, Meta};
+use crate::k8s::pod::Pod;
+
+/// How firmly a pod that names a job belongs to it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ownership {
+    /// By an unbroken chain of owner uids, and the controller's labels. Only such a pod is ever deleted for its job.
+    Proven,
+    /// By only one of those, or by a chain that passes through something that was not seen.
+    Likely,
+    /// It belongs to an earlier job of the same name, or to something else altogether.
+    Foreign,
+}
+
+/// A pod, and the job that it says it is from. That job need not exist.
+pub struct Claim<'a> {
+    pub pod: &'a Pod,
+    pub job: JobId,
+    /// The highest object that its owner references lead to: the pod itself, if none was seen.
+    pub top: &'a Meta,
+}
+
+type Name<'a> = (Kind, &'a str, &'a str);
+
+pub struct Graph<'a> {
+    pub snapshot: &'a Snapshot,
+    /// By job, and then with worker-9 before worker-10.
+    claims: Vec<Claim<'a>>,
+    parts: HashMap<Name<'a>, Vec<&'a Object>>,
+    by_node: HashMap<(&'a str, &'a str), Vec<&'a Pod>>,
+    events: HashMap<(&'a str, &'a str, &'a str), Vec<&'a Event>>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn of(snapshot: &'a Snapshot) -> Self {
+        let mut graph = Self {
+            snapshot,
+            claims: Vec::new(),
+            parts: HashMap::new(),
+            by_node: HashMap::new(),
+            events: HashMap::new(),
+        };
+        for part in Kind::all().filter(|kind| kind.is_part()).flat_map(|kind| snapshot.objects.of_kind(kind)) {
+            if let Some((kind, owner)) = part.meta().holder() {
+                graph.parts.entry((kind, &part.meta().namespace, &owner.name)).or_default().push(part);
+            }
+        }
+        let finder = JobFinder::new(snapshot);
+        for pod in snapshot.pods() {
+            let top = snapshot.top(&pod.meta);
+            graph.claims.extend(finder.job_of(pod, top).map(|job| Claim { pod, job, top }));
+            if let Some(id) = pod.node_id() {
+                graph.by_node.entry((&pod.meta.namespace, id)).or_default().push(pod);
+            }
+        }
+        graph.claims.sort_by(|a, b| (&a.job, a.pod.meta.name.len()).cmp(&(&b.job, b.pod.meta.name.len())));
+        for event in snapshot.all::<Event>(Kind::Event) {
+            let about = &event.involved_object;
+            graph.events.entry((&event.meta.namespace, &about.kind, &about.name)).or_default().push(event);
+        }
+        graph
+    }
+
+    pub fn claims(&self) -> &[Claim<'a>] {
+        &self.claims
+    }
+
+    fn claims_on(&self, job: &Meta) -> impl Iterator<Item = &Claim<'a>> {
+        let name = (job.kind, job.namespace.as_str(), job.name.as_str());
+        let first = self.claims.partition_point(|Claim { job, .. }| (job.kind, &*job.namespace, &*job.name) < name);
+        let count =
+            self.claims[first..].partition_point(|Claim { job, .. }| (job.kind, &*job.namespace, &*job.name) == name);
+        self.claims[first..first + count].iter()
+    }
+
+    /// Every pod that names the job, an earlier namesake's too.
+    pub fn claimants(&self, job: &Meta) -> Vec<&'a Pod> {
+        self.claims_on(job).map(|claim| claim.pod).collect()
+    }
+
+    pub fn pods_of(&self, job: &Meta) -> Vec<&'a Pod> {
+        let own = self.claims_on(job).filter(|claim| ownership(job, claim.pod, claim.top) != Ownership::Foreign);
+        own.map(|claim| claim.pod).collect()
+    }
+
+    /// Whether the job's controller would clean this pod up.
+    pub fn owns(&self, job: &Meta, pod: &Pod) -> bool {
+        ownership(job, pod, self.snapshot.top(&pod.meta)) == Ownership::Proven
+    }
+
+    /// What stands between the job and its pods.
+    pub fn parts_of(&self, job: &Meta) -> Vec<&'a Object> {
+        let named = self.parts.get(&(job.kind, job.namespace.as_str(), job.name.as_str())).cloned();
+        let mut parts = Vec::new();
+        for part in named.into_iter().flatten().filter(|part| part.meta().is_controlled_by(job)) {
+            parts.push(part);
+            parts.extend(self.parts_of(part.meta()));
+        }
+        parts
+    }
+
+    /// The pod that has this Argo node's id, which may be an earlier namesake's.
+    pub fn pod_with_id(&self, workflow: &Meta, id: &str) -> Option<&'a Pod> {
+        let annotated = self.by_node.get(&(workflow.namespace.as_str(), id)).cloned()?;
+        let is_own = |pod: &Pod| pod.meta.owner_references.is_empty() || pod.meta.is_controlled_by(workflow);
+        annotated.into_iter().max_by_key(|pod| (is_own(pod), pod.is_unfinished()))
+    }
+
+    /// The object's Warning events, the latest first.
+    pub fn events_about(&self, object: &Meta) -> Vec<&'a Event> {
+        let key = (object.namespace.as_str(), object.kind.info().kind, object.name.as_str());
+        let mut events = self.events.get(&key).cloned().unwrap_or_default();
+        events.retain(|Event { involved_object: about, .. }| {
+            object.has_uid(&about.uid)
+                && Kind::of(&about.api_version, &about.kind).is_none_or(|kind| kind == object.kind)
+        });
+        events.sort_by_key(|event| std::cmp::Reverse(event.last_seen()));
+        events
+    }
+}
+
+fn ownership(job: &Meta, pod: &Pod, top: &Meta) -> Ownership {
+    let reaches_job = top.kind == job.kind && top.name == job.name && top.uid == job.uid;
+    if reaches_job && pod.is_labelled_for(job.kind, &job.name) {
+        return Ownership::Proven;
+    }
+    let is_likely = if reaches_job {
+        !job.kind.info().pods.as_ref().is_some_and(|pods| pods.owns_others)
+    } else {
+        pod.meta.owner_references.is_empty() || top.holder().is_some_and(|(kind, _)| job.kind.runs_through(kind))
+    };
+    if is_likely { Ownership::Likely } else { Ownership::Foreign }
+}
+
+/// Names a pod's job, from its owners and, where those were not seen, from its labels.
+struct JobFinder<'a> {
+    snapshot: &'a Snapshot,
+    /// By part, the job that says that it has it.
+    declared: HashMap<JobId, &'a Meta>,
+}
+
+impl<'a> JobFinder<'a> {
+    fn new(snapshot: &'a Snapshot) -> Self {
+        let mut declared = HashMap::new();
+        for job in snapshot.jobs() {
+            let meta = job.meta();
+            declared
+                .extend(job.parts().into_iter().map(|(kind, name)| (JobId::new(kind, &meta.namespace, &name), meta)));
+        }
+        Self { snapshot, declared }
+    }
+
+    fn job_of(&self, pod: &Pod, top: &Meta) -> Option<JobId> {
+        match top.holder() {
+            Some((kind, _)) if kind.is_part() => {
+                let higher = self.by_labels(pod).filter(|job| job.kind.runs_through(kind));
+                higher.or_else(|| self.above(top))
+            }
+            None if top.kind == Kind::Pod => self.by_labels(pod),
+            _ => self.above(top),
+        }
+    }
+
+    fn by_labels(&self, pod: &Pod) -> Option<JobId> {
+        let labelled = Kind::all().filter_map(|kind| Some((kind, pod.labelled_owner(kind)?)));
+        // Any operator's pod may have a batch Job's labels as well.
+        let (kind, name) = labelled.min_by_key(|(kind, _)| kind.info().built_in)?;
+        match self.snapshot.named(kind, &pod.meta.namespace, name).next() {
+            Some(owner) => self.above(self.snapshot.top(owner)),
+            None => self.unseen(JobId::new(kind, &pod.meta.namespace, name)),
+        }
+    }
+
+    fn above(&self, top: &Meta) -> Option<JobId> {
+        match top.holder() {
+            Some((kind, owner)) => self.unseen(JobId::new(kind, &top.namespace, &owner.name)),
+            None => top.kind.is_job().then(|| JobId::of(top)),
+        }
+    }
+
+    fn unseen(&self, owner: JobId) -> Option<JobId> {
+        match self.declared.get(&owner) {
+            Some(job) => Some(JobId::of(job)),
+            None => owner.kind.is_job().then_some(owner),
+        }
+    }
+}
