@@ -7,6 +7,7 @@ use crate::objects::advised::{Family, plain_job, pod_of_job};
 use crate::objects::argo::Flow;
 use crate::objects::kubeflow::{self, ended};
 use crate::objects::{Json, container, deleted, dumped, long_ago, minutes_ago, object};
+use crate::support::{run_with_stdin, scratch_dir};
 
 fn families() -> [Family; 4] {
     Family::of_each_kind(&|object| object)
@@ -18,7 +19,9 @@ fn rows(dump: &Dump) -> Vec<String> {
     let row = |job: &Value| {
         format!("{}/{} {} {} {}", job["kind"], job["name"], job["state"], job["pods"], job["gpus"]).replace('"', "")
     };
-    report["jobs"].as_array().unwrap().iter().map(row).collect()
+    let mut rows: Vec<String> = report["jobs"].as_array().unwrap().iter().map(row).collect();
+    rows.sort();
+    rows
 }
 
 fn waiting(reason: &str) -> Value {
@@ -31,8 +34,31 @@ fn each_kind_is_one_job_with_its_state_pods_and_gpus() {
     all.is_quiet();
     assert_eq!(
         rows(&all),
-        ["JobSet/set Active 1 8", "Job/etl Active 1 8", "RayJob/tune Running 1 8", "Job/gang Running 1 8"]
+        ["Job/etl Active 1 8", "Job/gang Running 1 8", "JobSet/set Active 1 8", "RayJob/tune Running 1 8"]
     );
+}
+
+/// The dumps are what the controllers of Kubernetes 1.34, JobSet (08dfbdfd), KubeRay (feeaf72fa) and Volcano
+/// (ed72c7c81) wrote under their own CRDs, less the containers' commands, probes and volumes.
+#[test]
+fn what_the_real_controllers_wrote_is_understood() {
+    let recorded = |text: &str| {
+        let args = ["inspect", "-f", "-", "-o", "json", "--now", "2026-12-26T00:00:00Z"];
+        (rows(&Dump(text.to_owned())), run_with_stdin(&args, text).exits(0).rules())
+    };
+    let (jobs, rules) = recorded(include_str!("recorded/no-image.json"));
+    assert_eq!(
+        jobs,
+        ["Job/etl Active 1 1", "Job/gang Pending 2 8", "JobSet/set Active 2 4", "RayJob/tune Initializing 3 16"]
+    );
+    assert_eq!(rules, ["pod-image-pull"; 4]);
+
+    let (jobs, rules) = recorded(include_str!("recorded/ended.json"));
+    assert_eq!(
+        jobs,
+        ["Job/etl Complete 0 0", "Job/gang Completed 0 0", "JobSet/set Completed 0 0", "RayJob/tune Failed 3 16"]
+    );
+    assert_eq!(rules, ["job-pods-kept"]);
 }
 
 #[test]
@@ -140,7 +166,7 @@ fn the_pod_of_a_plain_job_set_is_no_sign_of_a_train_job() {
 fn a_snapshot_of_one_job_does_not_vouch_for_the_pods_of_another() {
     let (flow, task) = Flow::running("well");
     let whole = dump([kubeflow::v1_job("PyTorchJob", "ddp"), flow.json(), flow.pod(&task, "Running")]);
-    let folder = crate::support::scratch_dir();
+    let folder = scratch_dir();
     let cut = folder.path().join("ddp.json");
     std::fs::write(&cut, whole.run(&["snapshot", "pytorchjob/ddp"]).exits(0).stdout).unwrap();
     let both = Dump(dumped(&flow.json()).to_string()).run(&["inspect", "-f", cut.to_str().unwrap(), "-o", "json"]);

@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::testing::{ours, seeded};
+use super::testing::ours;
+use crate::testing::seeded;
 
 /// A valid workflow: tasks in any order, each of which reads one that it waits for, however indirectly.
 fn pipeline(random: &mut fastrand::Rng) -> Value {
@@ -61,7 +62,7 @@ fn spoil(seed: u64, with: impl Fn(&Value) -> Option<Value>) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn each_planted_fault_is_exactly_one_finding(seed: u64) {

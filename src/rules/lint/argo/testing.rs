@@ -1,15 +1,9 @@
 //! Builds objects around the few lines that a test is about.
 
-use proptest::test_runner::{Config, RngSeed};
-
 use crate::finding::Finding;
 use crate::rules::lint::release::Releases;
 use crate::rules::lint::settings::Settings;
 use crate::rules::lint::testing::{brief, lint_with};
-
-pub fn seeded() -> Config {
-    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
 
 /// `spec` is the inside of a flow mapping.
 pub fn object(kind: &str, name: &str, spec: &str) -> String {

@@ -116,7 +116,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::rules::lint::argo::testing::seeded;
+    use crate::testing::seeded;
 
     fn reachable(edges: &[Vec<usize>], from: usize) -> Vec<bool> {
         let mut seen = vec![false; edges.len()];
@@ -143,7 +143,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 24, ..seeded() })]
+        #![proptest_config(ProptestConfig { cases: 24, ..seeded(256) })]
 
         #[test]
         fn ancestry_agrees_with_a_plain_search(seed: u64, count in 1..300usize) {
@@ -163,7 +163,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(seeded(256))]
 
         #[test]
         fn cycles_are_real_and_spread_to_all_that_wait_for_one(

@@ -125,7 +125,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::rules::lint::argo::testing::seeded;
+    use crate::testing::seeded;
 
     #[test]
     fn each_fault_is_found_where_it_stands() {
@@ -176,7 +176,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(seeded(256))]
 
         #[test]
         fn a_well_formed_expression_gives_its_tasks((text, tasks) in expression()) {

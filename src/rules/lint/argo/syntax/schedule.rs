@@ -91,7 +91,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::rules::lint::argo::testing::seeded;
+    use crate::testing::seeded;
 
     #[test]
     fn the_controllers_dialect_is_accepted() {
@@ -134,7 +134,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(seeded(256))]
 
         #[test]
         fn a_range_is_taken_exactly_when_it_ascends_within_bounds(index in 0..5usize, from in 0..64i64, to in 0..64i64) {

@@ -67,7 +67,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::rules::lint::argo::testing::seeded;
+    use crate::testing::seeded;
 
     fn bodies(text: &str) -> Vec<&str> {
         tags(text).map(|tag| tag.body).collect()
@@ -95,7 +95,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(seeded(256))]
 
         #[test]
         fn spans_are_in_order_and_hold_their_bodies(text in "[{}= a.é$\n]{0,40}") {
