@@ -21,13 +21,20 @@ impl Workflow {
         self.is_in_progress() && graph.snapshot.has_pods_of(self) && self.nodes.iter().any(is_lost)
     }
 
+    /// Unfinished nodes whose pods have succeeded. Argo may wait for their results without ever storing that it does.
+    pub fn nodes_behind_their_pods(&self, graph: &Graph) -> impl Iterator<Item = &Node> {
+        let has_succeeded = |node| self.pod_for(graph, node).is_some_and(|pod| pod.status.phase == "Succeeded");
+        self.nodes.iter().filter(move |node| node.follows_result && node.phase.is_open() && has_succeeded(node))
+    }
+
     /// Only the incomplete ones, and only where it may wait for one in vain.
     pub(super) fn wanted_results(&self, graph: &Graph) -> Option<Want> {
         if !self.is_in_progress() || !graph.snapshot.has_pods_of(self) {
             return None;
         }
         let lacks_live_pod = |id| graph.pod_with_id(&self.meta, id).is_none_or(Pod::is_finished);
-        if !self.awaited_results().any(lacks_live_pod) && !self.has_lost_pod(graph) {
+        let is_behind = self.nodes_behind_their_pods(graph).next().is_some();
+        if !self.awaited_results().any(lacks_live_pod) && !is_behind && !self.has_lost_pod(graph) {
             return None;
         }
         let labels = format!("{},{}=false", selector(keys::WORKFLOW, Some(&self.meta.name)), keys::OUTPUTS_REPORTED);

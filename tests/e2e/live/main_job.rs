@@ -5,7 +5,7 @@ use serde_json::json;
 use super::stage::{args, is_delete};
 use crate::objects::argo::{Flow, RESULT_LABEL, nodes_of};
 use crate::objects::kubeflow::*;
-use crate::objects::{Json, long_ago};
+use crate::objects::{Json, condition, long_ago};
 use crate::support::{Cluster, Crds, Proxy};
 
 #[test]
@@ -133,6 +133,23 @@ fn each_other_remedy_is_applied_and_leaves_nothing_to_do() {
 
     cluster.with_clock_ahead(300).run(&args(&["repair", "--yes", "--rule", "argo-pod-finalizer-stuck"])).exits(0);
     assert_eq!(cluster.get("Pod", held.name())["metadata"]["finalizers"], json!(["example.com/other"]));
+}
+
+#[test]
+#[ignore = "needs upstream's CRDs; see docs/lint.md"]
+fn upstreams_crds_neither_refuse_nor_prune_a_patch() {
+    let cluster = Cluster::private(Crds::Upstream);
+    let (flow, stale) = cluster.supersede("maps", 1);
+    cluster.create(flow.incomplete_result(&stale));
+    cluster.create(Flow::new("vanished").cron("nightly"));
+    cluster.evict("bert", 2);
+    let done = cluster.create(job_set(&cluster.create(train_job("stale"))));
+    let completed = condition("Completed", "AllJobsCompleted", &long_ago()).with(json!({"message": "done"}));
+    cluster.patch_status("JobSet", done.name(), json!({"conditions": [completed]}));
+
+    let repaired = cluster.run(&args(&["repair", "--yes"])).exits(0).actions();
+    assert!(repaired.len() == 5 && repaired.iter().all(|action| action.starts_with("applied")), "{repaired:?}");
+    assert_eq!(cluster.run(&args(&["repair", "--yes"])).exits(0).actions(), [""; 0]);
 }
 
 #[test]

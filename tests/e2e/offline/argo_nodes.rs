@@ -206,6 +206,17 @@ fn an_incomplete_result_is_the_cause_of_a_frozen_node_and_stays_if_outputs_would
 }
 
 #[test]
+fn an_incomplete_result_holds_a_node_even_where_the_status_does_not_say_so() {
+    let (mut flow, task) = Flow::running("frozen");
+    flow.set(&task, json!({"taskResultSynced": true}));
+    dump([flow.json(), flow.pod(&task, "Running"), flow.incomplete_result(&task)]).is_quiet();
+    dump([flow.json(), flow.pod(&task, "Succeeded")]).gives(&["error argo-pod-finished"]);
+    let frozen = dump([flow.json(), flow.pod(&task, "Succeeded"), flow.incomplete_result(&task)]);
+    frozen.gives(&[RESULT, "error argo-pod-finished"]);
+    assert_eq!(frozen.plan(&["repair"]), [format!("patch WorkflowTaskResult/{task}")]);
+}
+
+#[test]
 fn containers_are_ended_only_after_their_pod() {
     let (mut flow, task) = Flow::running("set");
     let inner = flow.node(&task, ".main", "Container", "Pending");

@@ -230,6 +230,7 @@ fn an_evicted_job_that_may_carry_on_needs_the_flag_and_one_that_will_is_never_pa
         healthy.gives(&["warning mpi-evicted-unfinished"]);
         assert_eq!(forced(&healthy), 0);
     }
+    evicted(elastic(), none(), &[("Running", none())]).gives(&["warning mpi-evicted-unfinished"]);
     assert_eq!(evicted(elastic(), ended("Failed"), &[]).plan(&["repair"]), ["patch MPIJob/j"]);
 }
 

@@ -10,6 +10,8 @@ pub enum Crds {
     /// Every kind, with training-operator's MPIJob (v1), which has the same CRD name.
     MpiV1,
     None,
+    /// The real ones, from the folder that `JOBDOCTOR_UPSTREAM` names.
+    Upstream,
 }
 
 impl Crds {
@@ -18,6 +20,7 @@ impl Crds {
             Self::All => "kubeflow.org/v2beta1",
             Self::MpiV1 => "kubeflow.org/v1",
             Self::None => return Vec::new(),
+            Self::Upstream => return upstream(),
         };
         let (argo, trainer) = ("argoproj.io/v1alpha1", "trainer.kubeflow.org/v1alpha1");
         let (with_status, plain) = (json!({"status": {}}), json!({}));
@@ -41,6 +44,12 @@ impl Crds {
             definition("batch.volcano.sh/v1alpha1", "Job", &["vcjob", "vj"], &with_status),
         ]
     }
+}
+
+fn upstream() -> Vec<Value> {
+    let folder = std::path::PathBuf::from(std::env::var_os("JOBDOCTOR_UPSTREAM").expect("JOBDOCTOR_UPSTREAM is set"));
+    let files = std::fs::read_dir(folder.join("crds")).unwrap().map(|entry| entry.unwrap().path());
+    files.map(|file| serde_saphyr::from_str(&std::fs::read_to_string(file).unwrap()).unwrap()).collect()
 }
 
 fn definition(api_version: &str, kind: &str, short_names: &[&str], subresources: &Value) -> Value {

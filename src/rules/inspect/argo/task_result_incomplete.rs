@@ -71,7 +71,9 @@ impl Awaited<'_> {
 
 /// The incomplete results whose pods have ended or gone.
 pub(super) fn awaited<'a>(context: &Context<'a>, workflow: &'a Workflow) -> Vec<Awaited<'a>> {
-    let ids: BTreeSet<&str> = workflow.awaited_results().collect();
+    let behind = workflow.nodes_behind_their_pods(context.graph).map(|node| &*node.id);
+    let unrecorded = behind.filter(|id| node_patch::open_result(context, workflow, id).is_some());
+    let ids: BTreeSet<&str> = workflow.awaited_results().chain(unrecorded).collect();
     let last_activity = std::cell::LazyCell::new(|| workflow.last_activity());
     let has_run_out = std::cell::LazyCell::new(|| workflow.nodes.iter().all(Node::is_fulfilled));
     let dead = |id: &'a str| {
@@ -156,8 +158,14 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         let podless = awaited.node.filter(|_| awaited.pod.is_none());
         let absent = podless.map(|node| node_patch::no_pod(workflow, node)).unwrap_or_default();
         writes.extend(awaited.result.map(|result| node_patch::relabel(result, absent.clone())));
-        patch = patch.part(node_patch::complete_result(workflow, awaited.id), absent);
+        let edits = node_patch::complete_result(workflow, awaited.id);
+        if !edits.is_empty() {
+            patch = patch.part(edits, absent);
+        }
     }
-    writes.push(patch.withheld_if(results_unread, "its task results could not be read, and one may undo the patch"));
+    if !patch.parts.is_empty() {
+        writes
+            .push(patch.withheld_if(results_unread, "its task results could not be read, and one may undo the patch"));
+    }
     Some(diagnosis.remedy(writes).run("mark the result complete", context.command("repair", &workflow.meta, &[])))
 }

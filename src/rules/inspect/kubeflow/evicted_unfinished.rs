@@ -20,7 +20,8 @@ When a worker is evicted, mpi-operator marks the job Failed with reason `MPIJobE
 (mpi-operator#647; every release from v0.3.0 to v0.8.2).
 
 It does not apply to `kubeflow.org/v1`. The Failed condition stays even if the job runs on, so this is only a warning
-where the workers are coming back, the job is suspended, or its launcher has succeeded.
+where the workers are coming back, the job is suspended, its launcher has succeeded, or it is elastic and its launcher
+has not ended.
 
 `repair` sets `completionTime` through the status subresource, and the operator then applies the policy. `reap` does
 the same, and then deletes those pods itself. Both wait until the job and all its pods have been still for the grace.
@@ -59,7 +60,7 @@ fn describe(context: &Context, job: &ReplicaJob, pods: &[&Pod], outlook: Outlook
     };
     let mut diagnosis = Diagnosis::new(headline, Some(since))
         .severity_if(
-            matches!(outlook, Outlook::Recovering | Outlook::Suspended | Outlook::Succeeded),
+            matches!(outlook, Outlook::Recovering | Outlook::Elastic | Outlook::Suspended | Outlook::Succeeded),
             Severity::Warning,
         )
         .evidence(format!("{evicted}; the operator set no completionTime, so cleanPodPolicy never ran"))

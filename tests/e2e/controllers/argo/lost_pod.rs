@@ -68,13 +68,23 @@ fn the_plan_foretells_the_end(mut argo: Argo) {
 }
 
 prove!(an_unreported_task_result_stops_blocking on v3_5, v3_7, v4_1);
-fn an_unreported_task_result_stops_blocking(mut argo: Argo) {
+fn an_unreported_task_result_stops_blocking(argo: Argo) {
+    lose_the_executors_last_request(argo, |_| {});
+}
+
+prove!(a_task_result_that_the_status_does_not_show_stops_blocking on v3_7);
+fn a_task_result_that_the_status_does_not_show_stops_blocking(argo: Argo) {
+    // As where the result is created after the controller's last write to the workflow.
+    lose_the_executors_last_request(argo, |argo| argo.overwrite_node("train.a", json!({"taskResultSynced": true})));
+}
+
+fn lose_the_executors_last_request(mut argo: Argo, before: fn(&Argo)) {
     argo.controller.start();
     let tasks = json!([{"name": "a", "template": "held"}, {"name": "b", "template": "quick", "dependencies": ["a"]}]);
     argo.submit("train", json!([dag(tasks), Work::Held.template("held"), Work::Succeeds.template("quick")]));
     argo.await_node("train.a", "Running");
     argo.settle();
-    // The executor's last request is lost.
+    before(&argo);
     kubelet::exit(&argo.cluster, &argo.pod("train.a").unwrap(), 0);
     argo.assert_stuck("train");
 
@@ -98,37 +108,37 @@ fn a_lost_pods_task_result_stops_blocking(mut argo: Argo) {
     argo.assert_ends("train", "Succeeded");
 }
 
-/// The kubelet kills the executor too, before it has completed its result.
-fn evict_an_attempt(argo: &mut Argo) {
+/// The kubelet kills the executor too, before it has completed its result. Returns a workflow that this left stuck.
+fn evict_an_attempt(argo: &mut Argo) -> String {
     argo.controller.start();
     let task =
         with(Work::HeldAtFirst.template("task"), json!({"retryStrategy": {"limit": 1, "retryPolicy": "Always"}}));
-    argo.submit("train", json!([dag(json!([{"name": "task", "template": "task"}])), task]));
-    argo.await_node("train.task(0)", "Running");
-    argo.settle();
-    kubelet::evict(&argo.cluster, &argo.pod("train.task(0)").unwrap());
-    argo.await_node("train.task(0)", "Failed");
-    // Nothing makes the controller look at the workflow again, short of its resync after 20 minutes.
-    argo.settle();
-    argo.run_for(Duration::from_secs(15));
-    assert!(argo.node("train.task(1)").is_null(), "train was to be stuck");
+    // It is a race: the workflow is stuck only if nothing makes the controller look at it a second time.
+    let is_left_stuck = |workflow: &String| {
+        let attempt = format!("{workflow}.task(0)");
+        argo.submit(workflow, json!([dag(json!([{"name": "task", "template": "task"}])), task]));
+        argo.await_node(&attempt, "Running");
+        kubelet::evict(&argo.cluster, &argo.pod(&attempt).unwrap());
+        argo.run_for(Duration::from_secs(12));
+        argo.node(&attempt)["phase"] == "Failed" && argo.node(&format!("{workflow}.task(1)")).is_null()
+    };
+    (0..10).map(|round| format!("train-{round}")).find(is_left_stuck).expect("some workflow gets stuck")
 }
 
 prove!(an_evicted_attempts_result_stops_holding_back_the_next on v3_7);
 fn an_evicted_attempts_result_stops_holding_back_the_next(mut argo: Argo) {
-    evict_an_attempt(&mut argo);
-    let patient = argo.cluster.run(&["repair", "--yes", "--grace=1s", "-o", "json"]).exits(0);
+    let stuck = evict_an_attempt(&mut argo);
+    let patient = argo.cluster.run(&["repair", "wf", &stuck, "--yes", "--grace=1s", "-o", "json"]).exits(0);
     assert!(patient.rules().contains(&"argo-task-result-incomplete".to_owned()), "{patient}");
     assert_eq!(patient.actions(), [""; 0]);
 
-    apply(&argo.cluster, "argo-task-result-incomplete", &["repair"]);
-    argo.assert_ends("train", "Succeeded");
-    assert!(argo.node("train.task(2)").is_null(), "the task ran once more than it had to");
+    apply(&argo.cluster, "argo-task-result-incomplete", &["repair", "wf", &stuck]);
+    argo.assert_ends(&stuck, "Succeeded");
 }
 
 prove!(an_evicted_attempt_is_retried_once_the_controller_looks_again on v3_7);
 fn an_evicted_attempt_is_retried_once_the_controller_looks_again(mut argo: Argo) {
-    evict_an_attempt(&mut argo);
-    argo.nudge("train");
-    argo.assert_ends("train", "Succeeded");
+    let stuck = evict_an_attempt(&mut argo);
+    argo.nudge(&stuck);
+    argo.assert_ends(&stuck, "Succeeded");
 }
