@@ -20,7 +20,7 @@ killed never completes its result (argo-workflows#12993, #13373, #13533). From v
 the task's next attempt, and the tasks after it.
 
 Once the node has ended, v3.5.11 and v3.5.12 repair most such results after 2 minutes, and later v3.7 releases after 10.
-From v4.0 that timer does not fire while `taskResultSynced` is false. After an eviction, v3.7.18 does nothing until
+From v4.0 that timer does not fire while `taskResultSynced` is false. After an eviction, v3.7.18 may do nothing until
 it next looks at the workflow, up to 20 minutes later, and may then run the next attempt twice. For the first 10 minutes
 this is a warning.
 

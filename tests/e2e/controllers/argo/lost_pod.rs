@@ -108,37 +108,36 @@ fn a_lost_pods_task_result_stops_blocking(mut argo: Argo) {
     argo.assert_ends("train", "Succeeded");
 }
 
-/// The kubelet kills the executor too, before it has completed its result. Returns a workflow that this left stuck.
-fn evict_an_attempt(argo: &mut Argo) -> String {
+/// The kubelet kills the executor too, before it has completed its result. By a race, the controller then leaves the
+/// node as it is written here, and starts no next attempt.
+fn evict_an_attempt(argo: &mut Argo) {
     argo.controller.start();
     let task =
         with(Work::HeldAtFirst.template("task"), json!({"retryStrategy": {"limit": 1, "retryPolicy": "Always"}}));
-    // It is a race: the workflow is stuck only if nothing makes the controller look at it a second time.
-    let is_left_stuck = |workflow: &String| {
-        let attempt = format!("{workflow}.task(0)");
-        argo.submit(workflow, json!([dag(json!([{"name": "task", "template": "task"}])), task]));
-        argo.await_node(&attempt, "Running");
-        kubelet::evict(&argo.cluster, &argo.pod(&attempt).unwrap());
-        argo.run_for(Duration::from_secs(12));
-        argo.node(&attempt)["phase"] == "Failed" && argo.node(&format!("{workflow}.task(1)")).is_null()
-    };
-    (0..10).map(|round| format!("train-{round}")).find(is_left_stuck).expect("some workflow gets stuck")
+    argo.submit("train", json!([dag(json!([{"name": "task", "template": "task"}])), task]));
+    argo.await_node("train.task(0)", "Running");
+    argo.controller.stop();
+    kubelet::evict(&argo.cluster, &argo.pod("train.task(0)").unwrap());
+    argo.overwrite_node("train.task(0)", json!({"phase": "Failed", "taskResultSynced": false}));
+    argo.run_for(Duration::from_secs(2));
 }
 
 prove!(an_evicted_attempts_result_stops_holding_back_the_next on v3_7);
 fn an_evicted_attempts_result_stops_holding_back_the_next(mut argo: Argo) {
-    let stuck = evict_an_attempt(&mut argo);
-    let patient = argo.cluster.run(&["repair", "wf", &stuck, "--yes", "--grace=1s", "-o", "json"]).exits(0);
+    evict_an_attempt(&mut argo);
+    let patient = argo.cluster.run(&["repair", "--yes", "--grace=1s", "-o", "json"]).exits(0);
     assert!(patient.rules().contains(&"argo-task-result-incomplete".to_owned()), "{patient}");
     assert_eq!(patient.actions(), [""; 0]);
 
-    apply(&argo.cluster, "argo-task-result-incomplete", &["repair", "wf", &stuck]);
-    argo.assert_ends(&stuck, "Succeeded");
+    apply(&argo.cluster, "argo-task-result-incomplete", &["repair"]);
+    argo.controller.start();
+    argo.assert_ends("train", "Succeeded");
+    assert!(argo.node("train.task(2)").is_null(), "the task ran once more than it had to");
 }
 
 prove!(an_evicted_attempt_is_retried_once_the_controller_looks_again on v3_7);
 fn an_evicted_attempt_is_retried_once_the_controller_looks_again(mut argo: Argo) {
-    let stuck = evict_an_attempt(&mut argo);
-    argo.nudge(&stuck);
-    argo.assert_ends(&stuck, "Succeeded");
+    evict_an_attempt(&mut argo);
+    argo.controller.start();
+    argo.assert_ends("train", "Succeeded");
 }
