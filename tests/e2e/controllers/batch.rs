@@ -11,10 +11,7 @@ use crate::support::{Cluster, Crds, asset, eventually};
 #[cfg_attr(not(feature = "control-plane"), ignore)]
 fn a_jobs_pods_are_found_whatever_its_selector_and_a_retry_is_no_trouble() {
     let cluster = Cluster::private(Crds::None);
-    let mut manager = Controller::new(&asset("kube-controller-manager"), &cluster);
-    manager.command.args(["--controllers=job", "--leader-elect=false", "--secure-port=0", "--kubeconfig"]);
-    manager.command.arg(&cluster.kubeconfig);
-    manager.start();
+    let _manager = Controller::for_jobs(&asset("kube-controller-manager"), &cluster);
 
     let own = json!({"team": "nlp"});
     let manual =

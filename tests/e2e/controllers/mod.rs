@@ -38,6 +38,15 @@ impl Controller {
         Self { command, log, process: None }
     }
 
+    /// A running kube-controller-manager with only its Job controller, which acts on every namespace.
+    fn for_jobs(program: &std::path::Path, cluster: &Cluster) -> Self {
+        let mut manager = Self::new(program, cluster);
+        manager.command.args(["--controllers=job", "--leader-elect=false", "--secure-port=0", "--kubeconfig"]);
+        manager.command.arg(&cluster.kubeconfig);
+        manager.start();
+        manager
+    }
+
     fn start(&mut self) {
         self.process = Some(Process::start(&mut self.command, &self.log));
     }

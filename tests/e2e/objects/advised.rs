@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::kubeflow::{ended, node_job};
-use super::{Json, long_ago, object, pod};
+use super::{Json, eight_gpus, long_ago, object, pod};
 
 /// A job, what stands between it and its pod, and the pod, which runs with 8 GPUs.
 #[derive(Clone)]
@@ -86,7 +86,5 @@ fn labels(labels: Value) -> Value {
 }
 
 fn gpu_pod(owner: &Value, marks: Value) -> Value {
-    let containers = json!([{"name": "main", "image": "example", "resources": {"limits": {"nvidia.com/gpu": "8"}}}]);
-    let pod = pod(&format!("{}-0", owner.name()), "Running").with(json!({"spec": {"containers": containers}}));
-    pod.with(labels(marks)).owned_by(owner)
+    pod(&format!("{}-0", owner.name()), "Running").with(eight_gpus()).with(labels(marks)).owned_by(owner)
 }

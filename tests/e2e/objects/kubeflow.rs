@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Json, condition, long_ago, object, pod};
+use super::advised::plain_job;
+use super::{Json, condition, eight_gpus, long_ago, object, pod};
 
 fn status(condition: Value) -> Value {
     json!({"status": {"conditions": [condition]}})
@@ -55,10 +56,7 @@ fn replica(job: &Value, name: &str, role: &str, phase: &str) -> Value {
 
 /// With 8 GPUs.
 pub fn worker(job: &Value, index: u32, phase: &str) -> Value {
-    let containers = json!([{"name": "main", "image": "example", "resources": {"limits": {"nvidia.com/gpu": "8"}}}]);
-    replica(job, &format!("{}-worker-{index}", job.name()), "worker", phase)
-        .with(json!({"spec": {"containers": containers}}))
-        .owned_by(job)
+    replica(job, &format!("{}-worker-{index}", job.name()), "worker", phase).with(eight_gpus()).owned_by(job)
 }
 
 /// All running but the last, which was evicted.
@@ -69,8 +67,7 @@ pub fn workers_after_eviction(job: &Value) -> Vec<Value> {
 }
 
 pub fn batch_job(name: &str, owner: &Value) -> Value {
-    let template = json!({"spec": {"restartPolicy": "Never", "containers": [{"name": "main", "image": "example"}]}});
-    object("batch/v1", "Job", name).with(json!({"spec": {"template": template}})).owned_by(owner)
+    plain_job(name).owned_by(owner)
 }
 
 /// A patch that finishes a batch Job, a JobSet or a TrainJob with this condition.

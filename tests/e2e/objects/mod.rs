@@ -71,6 +71,12 @@ pub fn pod(name: &str, phase: &str) -> Value {
     object("v1", "Pod", name).with(json!({"spec": spec, "status": {"phase": phase, "startTime": minutes_ago(600)}}))
 }
 
+/// A patch that gives a pod's one container 8 GPUs.
+pub fn eight_gpus() -> Value {
+    let containers = json!([{"name": "main", "image": "example", "resources": {"limits": {"nvidia.com/gpu": "8"}}}]);
+    json!({"spec": {"containers": containers}})
+}
+
 /// A pod of no job. In a file it shows that pods were listed.
 pub fn bystander() -> Value {
     pod("notebook", "Running")

@@ -27,10 +27,7 @@ impl Mpi {
         // The Job controller acts on every namespace, so it must not meet other tests' Jobs.
         let cluster = Cluster::private(Crds::All);
 
-        let mut job_controller = Controller::new(&manager, &cluster);
-        job_controller.command.args(["--controllers=job", "--leader-elect=false", "--secure-port=0", "--kubeconfig"]);
-        job_controller.command.arg(&cluster.kubeconfig);
-        job_controller.start();
+        let job_controller = Controller::for_jobs(&manager, &cluster);
 
         let mut operator = Controller::new(&operator, &cluster);
         operator.command.args(["--lock-namespace", &cluster.namespace, "--monitoring-port=0", "--kube-api-qps=100"]);
