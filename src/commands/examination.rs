@@ -20,6 +20,7 @@ pub fn options(args: &JobArgs, global: &GlobalArgs, consent: Consent, taken_at: 
         grace: args.grace,
         filter: args.rules.filter(),
         consent,
+        explains_every_wait: false,
         suggest: live::suggest(&global.cluster),
     }
 }

@@ -1,6 +1,7 @@
 //! What a rule reports, and what it proposes.
 
 pub mod document;
+pub mod obstacle;
 pub mod remedy;
 pub mod suggest;
 
@@ -12,6 +13,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::k8s::meta::{JobId, ObjectRef};
+use obstacle::Obstacle;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -115,6 +117,11 @@ pub struct Finding {
     /// The job that it is filed under. For a pod, that is the job that the pod names.
     #[serde(skip)]
     pub job: Option<JobId>,
+    #[serde(skip)]
+    pub obstacle: Option<Obstacle>,
+    /// The pod where the trouble began, unless all are alike.
+    #[serde(skip)]
+    pub first_pod: Option<String>,
 }
 
 impl Finding {
@@ -134,6 +141,8 @@ impl Finding {
             caused_by: None,
             items: Vec::new(),
             job: None,
+            obstacle: None,
+            first_pod: None,
         }
     }
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 #[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Container {
+    pub name: CompactString,
     resources: Resources,
     restart_policy: CompactString,
 }
@@ -22,12 +23,21 @@ struct Resources {
 
 /// As the scheduler counts: init containers run one at a time, but sidecars stay.
 pub fn requested(containers: &[Container], inits: &[Container]) -> u32 {
-    let sidecars = inits.iter().filter(|init| init.restart_policy == "Always");
+    let sidecars = inits.iter().filter(|init| init.is_sidecar());
     let together = containers.iter().chain(sidecars).map(Container::gpus).fold(0, u32::saturating_add);
     inits.iter().map(Container::gpus).fold(together, u32::max)
 }
 
 impl Container {
+    pub fn is_sidecar(&self) -> bool {
+        self.restart_policy == "Always"
+    }
+
+    pub fn memory_limit(&self) -> Option<CompactString> {
+        let limit = self.resources.limits.get("memory")?;
+        Some(limit.as_str().map_or_else(|| limit.to_string().into(), CompactString::from))
+    }
+
     fn gpus(&self) -> u32 {
         let Resources { limits, requests } = &self.resources;
         let asked = limits.iter().chain(requests.iter().filter(|(name, _)| !limits.contains_key(*name)));

@@ -18,12 +18,13 @@ pub const ARTIFACT_GC_FINALIZER: &str = "workflows.argoproj.io/artifact-gc";
 pub const POD_STATUS_FINALIZER: &str = "workflows.argoproj.io/status";
 
 pub const JOBSET_NAME: &str = "jobset.sigs.k8s.io/jobset-name";
+pub const RESTART_ATTEMPT: &str = "jobset.sigs.k8s.io/restart-attempt";
 pub const POD_GROUP: &str = "scheduling.x-k8s.io/pod-group";
 pub const VOLCANO_GROUP: &str = "scheduling.k8s.io/group-name";
 
 /// All that is kept in memory, and so all that a snapshot can hold.
 pub static LABELS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    let mut labels = vec![COMPLETED, INSTANCE_ID, OUTPUTS_REPORTED, POD_GROUP];
+    let mut labels = vec![COMPLETED, INSTANCE_ID, OUTPUTS_REPORTED, RESTART_ATTEMPT, POD_GROUP];
     for pods in Kind::all().filter_map(|kind| kind.info().pods.as_ref()) {
         labels.push(pods.owner);
         labels.extend(pods.marks.iter().map(|(key, _)| key).chain(pods.roles));

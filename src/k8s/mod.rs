@@ -1,4 +1,4 @@
-//! What all Kubernetes objects share, the table of kinds, and the two core objects that every job has.
+//! What all Kubernetes objects share, the table of kinds, and the core objects that any job is judged by.
 
 pub mod event;
 mod gpus;
@@ -9,7 +9,10 @@ pub mod kind;
 pub mod label_selector;
 pub mod meta;
 pub mod near_miss;
+pub mod node;
 pub mod phrase;
 pub mod pod;
+pub mod pod_spec;
 pub mod table;
 pub mod view;
+pub mod volume_claim;

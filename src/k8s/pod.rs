@@ -4,10 +4,10 @@ use compact_str::CompactString;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::k8s::gpus::{self, Container};
 use crate::k8s::keys;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::{Conditions, Meta};
+use crate::k8s::pod_spec::{PodSpec, SpecFacts};
 use crate::k8s::view::view;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -17,24 +17,7 @@ pub struct Pod {
     pub meta: Meta,
     pub spec: PodSpec,
     pub status: PodStatus,
-    derived: Derived,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct PodSpec {
-    pub node_name: String,
-    pub termination_grace_period_seconds: Option<u32>,
-    #[serde(skip_serializing)]
-    containers: Vec<Container>,
-    #[serde(skip_serializing)]
-    init_containers: Vec<Container>,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Derived {
-    gpus: u32,
+    pub derived: SpecFacts,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -90,9 +73,9 @@ view!(Pod, derive_facts);
 
 impl Pod {
     fn derive_facts(&mut self) {
-        let (containers, inits) =
-            (std::mem::take(&mut self.spec.containers), std::mem::take(&mut self.spec.init_containers));
-        self.derived.gpus = self.derived.gpus.max(gpus::requested(&containers, &inits));
+        let killed = self.status.containers().filter(|container| container.runs().any(Terminated::ran_out_of_memory));
+        let killed: Vec<&str> = killed.map(|container| container.name.as_str()).collect();
+        self.spec.derive(&mut self.derived, &self.meta.name, self.status.phase == "Pending", &killed);
         let meta = &mut self.meta;
         if let (None, Some(name)) = (meta.annotations.get(keys::NODE_ID), meta.annotations.get(keys::NODE_NAME)) {
             let owner = meta.controller().map(|owner| owner.name.as_str());
@@ -148,7 +131,20 @@ impl Pod {
     }
 
     pub fn containers(&self) -> impl Iterator<Item = &ContainerStatus> {
-        self.status.init_container_statuses.iter().chain(&self.status.container_statuses)
+        self.status.containers()
+    }
+
+    /// Whether its status may be stale, because its node's kubelet has stopped reporting.
+    pub fn may_be_on_lost_node(&self) -> bool {
+        let is_unready = self.status.conditions.get("Ready").is_some();
+        let shows_no_reason = self.containers().all(|container| container.state.waiting.is_none());
+        let is_silent = shows_no_reason && (is_unready || self.status.phase == "Pending");
+        !self.spec.node_name.is_empty() && self.is_unfinished() && (is_silent || self.meta.is_terminating())
+    }
+
+    /// Whether it has failed, or one of its containers has at some time.
+    pub fn has_had_failure(&self) -> bool {
+        self.status.phase == "Failed" || self.containers().flat_map(ContainerStatus::runs).any(|run| run.exit_code != 0)
     }
 
     pub fn started_at(&self) -> Option<Timestamp> {
@@ -225,6 +221,25 @@ impl Pod {
             let troubled = self.containers().find(|container| container_reason(container));
             troubled.and_then(|container| container.state.reason()).unwrap_or(&self.status.phase)
         }
+    }
+}
+
+impl PodStatus {
+    fn containers(&self) -> impl Iterator<Item = &ContainerStatus> {
+        self.init_container_statuses.iter().chain(&self.container_statuses)
+    }
+}
+
+impl ContainerStatus {
+    /// Its runs that have ended, the latest first. The kubelet remembers two at most.
+    pub fn runs(&self) -> impl Iterator<Item = &Terminated> {
+        [&self.state, &self.last_state].into_iter().filter_map(|state| state.terminated.as_deref())
+    }
+}
+
+impl Terminated {
+    pub fn ran_out_of_memory(&self) -> bool {
+        self.reason == "OOMKilled"
     }
 }
 

@@ -29,6 +29,8 @@ pub enum Kind {
     VolcanoJob,
     #[default]
     Pod,
+    Node,
+    PersistentVolumeClaim,
     Event,
     Deployment,
 }
@@ -321,6 +323,13 @@ impl Kind {
             Self::Pod => {
                 &KindInfo { kind: "Pod", plural: "pods", remedy_verbs: &["list", "get", "delete"], ..BUILT_IN }
             }
+            Self::Node => &KindInfo { kind: "Node", plural: "nodes", namespaced: false, ..BUILT_IN },
+            Self::PersistentVolumeClaim => &KindInfo {
+                kind: "PersistentVolumeClaim",
+                plural: "persistentvolumeclaims",
+                short: &["pvc"],
+                ..BUILT_IN
+            },
             Self::Event => &KindInfo {
                 kind: "Event",
                 plural: "events",

@@ -15,8 +15,10 @@ use serde_json::Value;
 use crate::k8s::event::Event;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::ObjectRef;
+use crate::k8s::node::Node;
 use crate::k8s::pod::Pod;
 use crate::k8s::view::{self, Bare, View, downcast};
+use crate::k8s::volume_claim::VolumeClaim;
 use crate::snapshot::coverage::Gap;
 use crate::snapshot::job::Job;
 use crate::snapshot::store::{Key, Object};
@@ -45,6 +47,8 @@ fn decode(kind: Kind, json: &str) -> Result<Option<Object>, String> {
         Kind::TrainingRuntime | Kind::ClusterTrainingRuntime => evidence::<trainer::Runtime>(Some(view::decode(json)?)),
         Kind::WorkflowTaskResult | Kind::RayCluster => evidence::<Bare>(Some(view::decode(json)?)),
         Kind::Pod => evidence::<Pod>(Some(view::decode(json)?)),
+        Kind::Node => evidence::<Node>(Some(view::decode(json)?)),
+        Kind::PersistentVolumeClaim => evidence::<VolumeClaim>(Some(view::decode(json)?)),
         Kind::Event => evidence(view::decode(json).ok().filter(Event::is_warning)),
         Kind::Deployment => evidence(deployment::Deployment::of_a_controller(json)),
         Kind::WorkflowTemplate | Kind::ClusterWorkflowTemplate => Ok(None),

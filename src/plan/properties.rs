@@ -173,6 +173,7 @@ fn read(objects: &[Value], cut_short: Option<Kind>) -> Snapshot {
 fn planned(snapshot: &Snapshot, mode: Mode) -> Vec<Action> {
     let consent = Consent { include_kept: true, include_unowned: true, ..Consent::default() };
     let options = JudgeOptions {
+        explains_every_wait: false,
         now: *NOW,
         grace: Duration::from_secs(300),
         filter: Default::default(),

@@ -64,7 +64,9 @@ impl<'a> Graph<'a> {
         graph.claims.sort_by(|a, b| (&a.job, a.pod.meta.name.len()).cmp(&(&b.job, b.pod.meta.name.len())));
         for event in snapshot.all::<Event>(Kind::Event) {
             let about = &event.involved_object;
-            graph.events.entry((&event.meta.namespace, &about.kind, &about.name)).or_default().push(event);
+            let is_namespaced = Kind::of(&about.api_version, &about.kind).is_none_or(Kind::is_namespaced);
+            let namespace = if is_namespaced { event.meta.namespace.as_str() } else { "" };
+            graph.events.entry((namespace, &about.kind, &about.name)).or_default().push(event);
         }
         graph
     }
@@ -119,7 +121,8 @@ impl<'a> Graph<'a> {
         let key = (object.namespace.as_str(), object.kind.info().kind, object.name.as_str());
         let mut events = self.events.get(&key).cloned().unwrap_or_default();
         events.retain(|Event { involved_object: about, .. }| {
-            object.has_uid(&about.uid)
+            // The kubelet gives its Node's name for the uid.
+            (object.has_uid(&about.uid) || about.uid == object.name)
                 && Kind::of(&about.api_version, &about.kind).is_none_or(|kind| kind == object.kind)
         });
         events.sort_by_key(|event| std::cmp::Reverse(event.last_seen()));

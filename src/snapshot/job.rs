@@ -103,6 +103,10 @@ impl<'a> Stage<'a> {
     pub fn is_finished(self) -> bool {
         self.progress == Progress::Finished
     }
+
+    pub fn is_failed(self) -> bool {
+        self.is_finished() && !matches!(self.name, "Succeeded" | "Complete" | "Completed")
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

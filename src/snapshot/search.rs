@@ -98,6 +98,10 @@ impl Want {
     pub fn evidence(search: Search, depth: Depth) -> Self {
         Self { search, need: Need::Evidence, depth }
     }
+
+    pub fn if_allowed(search: Search, depth: Depth) -> Self {
+        Self { search, need: Need::EvidenceIfAllowed, depth }
+    }
 }
 
 /// What a failed read means for the run.
@@ -105,6 +109,8 @@ impl Want {
 pub enum Need {
     /// Nothing.
     Optional,
+    /// A note. If it is forbidden the run is still complete, since an earlier release did without the right.
+    EvidenceIfAllowed,
     /// A note.
     Evidence,
     /// A note if it is forbidden, since an earlier release did without the right; otherwise it is essential.
@@ -122,4 +128,6 @@ pub enum Depth {
     Plan,
     /// Also events, controllers and the holders of locks.
     Explain,
+    /// Also what tells why a job failed: the Nodes of its failed pods, and their events.
+    Why,
 }

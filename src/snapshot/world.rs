@@ -7,6 +7,7 @@ use super::search::{Depth, Search, Want, Which};
 use super::selection::Selection;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::JobId;
+use crate::k8s::pod::Pod;
 
 pub struct World<'a> {
     pub snapshot: &'a Snapshot,
@@ -49,6 +50,7 @@ impl<'a> World<'a> {
             wants.extend(job.pod_searches().into_iter().map(|search| pods_of(meta.kind, search)));
             wants.extend(job.parts().iter().map(|(kind, name)| named(*kind, &meta.namespace, name)));
             wants.extend(job.wants(&self.graph));
+            wants.extend(self.graph.pods_of(meta).into_iter().flat_map(|pod| wants_of_pod(job, pod)));
         }
         wants
     }
@@ -89,4 +91,19 @@ impl<'a> World<'a> {
         missing.dedup();
         missing
     }
+}
+
+/// What a pod in trouble refers to.
+fn wants_of_pod(job: &dyn Job, pod: &Pod) -> Vec<Want> {
+    let named = |kind, name: &str, depth| Want::if_allowed(Search::named(kind, &pod.meta.namespace, name), depth);
+    let mut wants = Vec::new();
+    if pod.may_be_on_lost_node() {
+        wants.push(named(Kind::Node, &pod.spec.node_name, Depth::Explain));
+    } else if pod.has_had_failure() && !pod.spec.node_name.is_empty() {
+        wants.push(named(Kind::Node, &pod.spec.node_name, Depth::Why));
+    }
+    if !job.stage().is_finished() && pod.status.conditions.get("PodScheduled").is_some() {
+        wants.extend(pod.derived.claims.iter().map(|claim| named(Kind::PersistentVolumeClaim, claim, Depth::Explain)));
+    }
+    wants
 }

@@ -8,6 +8,9 @@ use crate::k8s::meta::JobId;
 use crate::snapshot::search::{Need, Search, Want, Which};
 use crate::snapshot::world::World;
 
+/// For more Nodes than this, one list is quicker than a request for each.
+const MOST_NODES_BY_NAME: usize = 16;
+
 /// Jobs, then pods, then all else.
 fn turn(kind: Kind) -> (bool, bool) {
     (!kind.is_job() || kind.is_part(), kind != Kind::Pod)
@@ -44,6 +47,9 @@ impl Reader<'_> {
                 let most = open.entry(self.request_for(search)).or_insert(need);
                 *most = need.max(*most);
             }
+        }
+        if open.keys().filter(|search| search.kind == Kind::Node).count() > MOST_NODES_BY_NAME {
+            open.insert(Search::new(Kind::Node, None, Which::All), Need::EvidenceIfAllowed);
         }
         open.retain(|search, _| !asked.contains(search));
         let first = open.keys().map(|search| turn(search.kind)).min();

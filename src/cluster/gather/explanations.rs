@@ -9,7 +9,7 @@ use crate::k8s::meta::Meta;
 use crate::k8s::table::Controller;
 use crate::k8s::view::downcast;
 use crate::snapshot::Snapshot;
-use crate::snapshot::search::Need;
+use crate::snapshot::search::{Depth, Need};
 
 /// For a named job, events are asked for by object, and for no more than this many.
 const MOST_OBJECTS: usize = 12;
@@ -17,6 +17,11 @@ const MOST_OBJECTS: usize = 12;
 impl Reader<'_> {
     pub(super) async fn explanations(&self) {
         futures_util::join!(self.events(), self.controllers());
+        if self.depth == Depth::Why && self.seen().objects.of_kind(Kind::Node).next().is_some() {
+            // A Node has no namespace, so its events go to this one.
+            let about_nodes = Query::default().field("type", "Warning").field("involvedObject.kind", "Node");
+            self.list(Kind::Event, Some("default"), &about_nodes, Need::Optional).await;
+        }
     }
 
     async fn events(&self) {
@@ -45,6 +50,7 @@ impl Reader<'_> {
         let (mut jobs, mut parts) = (Vec::new(), Vec::new());
         for job in seen.objects.iter().filter_map(|object| object.as_job()) {
             let (meta, is_finished) = (job.meta(), job.stage().is_finished());
+            let is_finished = is_finished && !(self.depth == Depth::Why && job.stage().is_failed());
             if !meta.is_job() && !is_finished {
                 parts.push(meta);
             } else if (!is_finished || meta.is_terminating()) && self.selection.includes(seen, meta) {

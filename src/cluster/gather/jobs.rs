@@ -8,7 +8,7 @@ use crate::snapshot::search::{Depth, Search, Which};
 
 impl Reader<'_> {
     pub(super) async fn jobs(&self) -> Result<()> {
-        if self.depth == Depth::Explain {
+        if self.depth >= Depth::Explain {
             self.cluster.forget_missing_kinds();
         }
         let kinds: Vec<Kind> = Kind::jobs().filter(|kind| self.selection.wants_kind(*kind)).collect();

@@ -40,7 +40,7 @@ pub async fn gather(
     if depth >= Depth::Plan {
         reader.second_look(suspects).await;
     }
-    if depth == Depth::Explain {
+    if depth >= Depth::Explain {
         reader.explanations().await;
     }
     Ok(reader.snapshot.into_inner())
@@ -72,7 +72,7 @@ impl Reader<'_> {
     fn fail(&self, kind: Kind, namespace: Option<&str>, error: &Error, need: Need) {
         self.unresponsive.set(self.unresponsive.get() || error.is_general());
         if need != Need::Optional {
-            let optional_right = need == Need::IfAllowed && error.code() == Some(403);
+            let optional_right = matches!(need, Need::EvidenceIfAllowed | Need::IfAllowed) && error.code() == Some(403);
             let essential = need >= Need::IfAllowed && !optional_right;
             let gap = Gap { essential, optional_right, ..Gap::new(kind, namespace, error.to_string()) };
             self.snapshot.borrow_mut().coverage.record_gap(gap);

@@ -26,6 +26,8 @@ pub struct JudgeOptions {
     pub filter: RuleFilter,
     pub consent: Consent,
     pub suggest: Suggest,
+    /// `why` explains a wait however short it is.
+    pub explains_every_wait: bool,
 }
 
 /// Remedies that need a person's judgement, and that the person asked for.
@@ -68,6 +70,11 @@ impl<'a> Context<'a> {
     /// Whether the state has outlasted the grace period. One that cannot be dated has not.
     pub fn lasted(&self, since: Option<Timestamp>) -> bool {
         self.older_than(since, self.options.grace)
+    }
+
+    /// As [`Self::lasted`], for a wait whose reason is as true in its first second as later.
+    pub fn waited(&self, since: Option<Timestamp>) -> bool {
+        self.options.explains_every_wait || self.lasted(since)
     }
 
     pub fn older_than(&self, since: Option<Timestamp>, age: Duration) -> bool {

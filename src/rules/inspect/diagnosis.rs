@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::Context;
+use crate::finding::obstacle::{Blame, Obstacle, Outlook};
 use crate::finding::remedy::Write;
 use crate::finding::{Cause, Item, Severity};
 use crate::k8s::key_path::KeyPath;
@@ -33,6 +34,8 @@ pub struct Diagnosis {
     /// Whether the line that `path` leads to is worth showing.
     pub shows_excerpt: bool,
     pub writes: Vec<Write>,
+    pub obstacle: Option<Obstacle>,
+    pub first_pod: Option<String>,
 }
 
 impl Diagnosis {
@@ -83,6 +86,19 @@ impl Diagnosis {
     pub fn caused_by(self, rule: &'static str, object: &Meta) -> Self {
         let line = format!("it follows from {rule} on {}", object.reference());
         Self { caused_by: Some(Cause { rule, object: object.reference() }), ..self.evidence(line) }
+    }
+
+    /// Says that this is why the job waits or stands still.
+    pub fn holds_up(self, outlook: Outlook, blame: Blame) -> Self {
+        Self { obstacle: Some(Obstacle { outlook, blame }), ..self }
+    }
+
+    pub fn blocks(self, blame: Blame) -> Self {
+        self.holds_up(Outlook::Blocked, blame)
+    }
+
+    pub fn began_in(self, pod: &Pod) -> Self {
+        Self { first_pod: Some(pod.meta.name.clone()), ..self }
     }
 
     pub fn at(self, path: KeyPath) -> Self {

@@ -147,6 +147,8 @@ impl Judge<'_> {
             caused_by: diagnosis.caused_by,
             items: diagnosis.items,
             job: Some(job),
+            obstacle: diagnosis.obstacle,
+            first_pod: diagnosis.first_pod,
             ..Finding::new(rule.id, severity, object.reference(), diagnosis.headline, help)
         };
         finding.message.evidence = [diagnosis.evidence, assumptions].concat();

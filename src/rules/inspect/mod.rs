@@ -7,6 +7,7 @@ mod guards;
 mod judge;
 mod kubeflow;
 mod pod;
+mod queue;
 mod run;
 
 pub use context::{Consent, JudgeOptions};
@@ -51,7 +52,7 @@ use on;
 
 /// In the order in which one job's remedies are applied.
 fn all() -> impl Iterator<Item = &'static Rule> {
-    [argo::RULES, kubeflow::RULES, pod::RULES].into_iter().flatten()
+    [argo::RULES, kubeflow::RULES, queue::RULES, pod::RULES].into_iter().flatten()
 }
 
 pub fn pages() -> impl Iterator<Item = super::Rule> {
@@ -63,6 +64,7 @@ mod prelude {
     pub(super) use super::diagnosis::{held_by, node_item, pod_item};
     pub(super) use super::{Check, Context, Diagnosis, Rule, on};
     pub(super) use crate::finding::Severity;
+    pub(super) use crate::finding::obstacle::{Blame, Outlook};
     pub(super) use crate::k8s::keys;
     pub(super) use crate::k8s::kind::Kind;
     pub(super) use crate::k8s::pod::Pod;

@@ -44,7 +44,8 @@ pub fn fold<'a>(
     let diagnosis = Diagnosis::new(headline, since)
         .items(troubled.iter().map(|(pod, trouble)| pod_item(pod, &trouble.detail)))
         .quoting_events(context, troubled.iter().map(|(pod, _)| &pod.meta));
-    Some((diagnosis, first))
+    let are_all_alike = troubled.len() > 1 && troubled.len() == pods.len();
+    Some((if are_all_alike { diagnosis } else { diagnosis.began_in(first) }, first))
 }
 
 /// A container of a live pod that waits for one of these reasons.
