@@ -25,7 +25,7 @@ pub struct Reading {
     pub snapshot: Snapshot,
     /// `None` for a cluster.
     pub files: Option<Sources>,
-    unread_files: Vec<String>,
+    pub unread_files: Vec<String>,
 }
 
 pub struct Examination<'a> {

@@ -47,9 +47,10 @@ fn rule_pages() -> Files {
     };
     let index = format!(
         "# Rules\n\n`kubectl jobdoctor explain RULE` prints the same pages. They are generated from `src/rules`, \
-         so change them there.\n\n## inspect, repair and reap\n\n{}\n## lint\n\n{}",
+         so change them there.\n\n## inspect, repair and reap\n\n{}\n## lint\n\n{}\n## why\n\nThese come from `src/logs/known.toml`.\n\n{}",
         table(rules::inspect::pages().collect()),
         table(rules::lint::pages().collect()),
+        table(rules::causes::pages().collect()),
     );
     let pages = rules::pages().into_iter().map(|rule| (format!("{}.md", rule.id), page(&rule)));
     pages.chain([("README.md".to_owned(), index)]).collect()

@@ -1,12 +1,16 @@
 //! Arguments in, exit status out.
 
+mod activity;
+mod answer;
 mod apply;
 mod cli;
 mod cluster;
 mod commands;
 mod config;
+mod credentials;
 mod dump;
 mod examine;
+mod failure;
 mod finding;
 #[cfg(test)]
 mod generated;
@@ -16,6 +20,7 @@ mod kinds;
 #[cfg(test)]
 mod layering;
 mod logging;
+mod logs;
 mod manifest;
 mod plan;
 mod report;

@@ -54,11 +54,21 @@ pub fn some_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>, most: usize) -
 
 /// Somebody else's message, cut to a length that fits in a report.
 pub fn clipped(message: &str) -> Cow<'_, str> {
-    let message = message.trim();
-    match message.char_indices().nth(400) {
-        Some((end, _)) => Cow::Owned(format!("{}…", &message[..end])),
-        None => Cow::Borrowed(message),
+    shortened(message, 400)
+}
+
+pub fn shortened(text: &str, characters: usize) -> Cow<'_, str> {
+    let text = text.trim();
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => Cow::Owned(format!("{}…", &text[..end])),
+        None => Cow::Borrowed(text),
     }
+}
+
+/// "Evicted: The node was low on memory", or whichever of the two there is.
+pub fn reason_and_message(reason: &str, message: &str) -> String {
+    let separator = if reason.is_empty() || message.trim().is_empty() { "" } else { ": " };
+    format!("{reason}{separator}{}", message.trim())
 }
 
 /// The candidate that `typed` is most likely a slip for.

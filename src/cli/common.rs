@@ -174,10 +174,14 @@ impl TypedValueParser for RuleId {
     }
 }
 
-/// A Go duration or, as kubectl allows, a bare number of seconds.
+/// A Go duration, whole days or, as kubectl allows, a bare number of seconds.
 pub fn duration(text: &str) -> Result<Duration, String> {
     if let Ok(seconds) = text.parse::<u32>() {
         return Ok(Duration::from_secs(seconds.into()));
+    }
+    // Go has no days, but people ask for `--since 3d`.
+    if let Some(days) = text.strip_suffix('d').and_then(|days| days.parse::<u16>().ok()) {
+        return Ok(Duration::from_hours(24 * u64::from(days)));
     }
     let parsed = text.parse::<jiff::SignedDuration>().ok().and_then(|signed| Duration::try_from(signed).ok());
     parsed

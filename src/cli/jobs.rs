@@ -1,9 +1,9 @@
-//! Flags of the commands that read jobs: `inspect`, `repair`, `reap` and `snapshot`.
+//! Flags of the commands that read jobs: `inspect`, `why`, `repair`, `reap` and `snapshot`.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueHint};
 use jiff::Timestamp;
 
 use super::RuleArgs;
@@ -22,14 +22,20 @@ pub struct JobArgs {
     /// Read a file, a folder or - in place of the cluster; repeatable
     #[arg(short, long = "filename", value_name = "PATH")]
     pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub clock: ClockArgs,
+    #[command(flatten)]
+    pub rules: RuleArgs,
+}
+
+#[derive(Args)]
+pub struct ClockArgs {
     /// How long a state must have lasted to count as stuck
     #[arg(long, default_value = "5m", value_name = "DURATION", value_parser = duration)]
     pub grace: Duration,
     /// The time to judge by, in place of the server's or the snapshot's; refused on a run that would write
     #[arg(long, value_name = "RFC3339")]
     pub now: Option<Timestamp>,
-    #[command(flatten)]
-    pub rules: RuleArgs,
 }
 
 /// Report what is stuck or leaking, and why
@@ -41,6 +47,38 @@ pub struct JobArgs {
 pub struct InspectArgs {
     #[command(flatten)]
     pub jobs: JobArgs,
+}
+
+/// Say why a job failed, hangs or waits, and where that began
+///
+/// With no job named, it answers for every job that waits, hangs or failed lately, grouped by cause, and names the
+/// nodes on which several failures began. It exits with 0 whatever the jobs' states.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  kubectl jobdoctor why bert -n ml                    a job of any kind, by its name
+  kubectl jobdoctor why pod/bert-worker-3 -n ml       the job of a pod
+  kubectl jobdoctor why -A --since 12h                the morning's report
+  kubectl jobdoctor why -f snapshot.json --logs logs  no cluster needed")]
+pub struct WhyArgs {
+    /// TYPE/NAME, TYPE NAME, a bare name, or pod/NAME
+    #[arg(value_name = "JOB")]
+    pub jobs: Vec<String>,
+    /// Read a file, a folder or - in place of the cluster; repeatable
+    #[arg(short, long = "filename", value_name = "PATH")]
+    pub files: Vec<PathBuf>,
+    /// With -f, read logs from DIR/NAMESPACE/POD/CONTAINER.log and CONTAINER.previous.log
+    #[arg(long, value_name = "DIR", requires = "files", value_hint = ValueHint::DirPath)]
+    pub logs: Option<PathBuf>,
+    /// Read no logs
+    #[arg(long)]
+    pub no_logs: bool,
+    /// With no job named, how far back to report failures
+    #[arg(long, default_value = "24h", value_name = "DURATION", value_parser = duration)]
+    pub since: Duration,
+    #[command(flatten)]
+    pub clock: ClockArgs,
+    #[command(flatten)]
+    pub rules: RuleArgs,
 }
 
 #[derive(Args)]
@@ -106,10 +144,12 @@ pub struct ReapArgs {
 /// What remains: the names of namespaces, jobs, tasks, templates, outputs that a task waits for in vain, locks, pods,
 /// containers and machines; uids, times, phases, finalizers, GPU counts and controller versions; and the messages of
 /// nodes, conditions and Warning events. The usual forms of a credential in them are masked, but a message can quote
-/// anything, so read the file or pass --drop-messages.
+/// anything, so read the file or pass --drop-messages. It holds nothing that a container printed, unless an Argo
+/// node's message quotes it or you pass --logs.
 #[derive(Args)]
 #[command(after_help = "Examples:
   kubectl jobdoctor snapshot wf/nightly -n ml > snapshot.json
+  kubectl jobdoctor snapshot mpijob/bert -n ml --logs logs > snapshot.json
   kubectl jobdoctor snapshot -n ml --drop-messages -o yaml")]
 pub struct SnapshotArgs {
     #[arg(value_name = "TYPE[/NAME]", help = jobs_help())]
@@ -123,4 +163,7 @@ pub struct SnapshotArgs {
     /// Keep of each message only the fixed phrase that a rule looks for, such as "exceeded quota"
     #[arg(long)]
     pub drop_messages: bool,
+    /// Also write the ends of the pods' logs to this folder, and keep termination messages, with credentials masked
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "drop_messages"], value_hint = ValueHint::DirPath)]
+    pub logs: Option<PathBuf>,
 }

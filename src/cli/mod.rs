@@ -25,6 +25,7 @@ pub struct Cli {
 pub enum Command {
     Lint(lint::LintArgs),
     Inspect(jobs::InspectArgs),
+    Why(jobs::WhyArgs),
     Repair(jobs::RepairArgs),
     Reap(jobs::ReapArgs),
     Undo(writes::UndoArgs),
@@ -35,13 +36,13 @@ pub enum Command {
     Completions(completions::CompletionsArgs),
 }
 
-/// Show one rule's page, or list the rules
+/// Show the page of a rule or a cause, or list them all
 #[derive(Args)]
 #[command(after_help = "Examples:
   kubectl jobdoctor explain
   kubectl jobdoctor explain mpi-evicted-unfinished")]
 pub struct ExplainArgs {
-    /// A rule id
+    /// The id of a rule, or of a cause that `why` gives
     #[arg(value_name = "RULE", value_parser = common::RuleId, hide_possible_values = true)]
     pub rule: Option<&'static str>,
 }

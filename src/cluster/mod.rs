@@ -8,6 +8,8 @@ mod error;
 mod gather;
 mod helper;
 mod kubeconfig;
+mod logs;
+mod names;
 mod proxy;
 mod read;
 mod request;

@@ -1,5 +1,7 @@
 //! One request, with its retries and its deadline.
 
+use std::io::Write;
+use std::string::FromUtf8Error;
 use std::time::{Duration, Instant};
 
 use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, DATE, LOCATION, RETRY_AFTER, USER_AGENT, WARNING};
@@ -41,22 +43,37 @@ impl From<Cause> for Failure {
 }
 
 impl Cluster {
+    pub(super) async fn send(&self, request: &Request) -> Result<String, Error> {
+        let garbled = |error: FromUtf8Error| Error {
+            attempted: request.attempted.clone(),
+            cause: Cause::Garbled(error.to_string()),
+        };
+        String::from_utf8(self.stream(request, self.request_timeout).await?).map_err(garbled)
+    }
+
+    /// Writes the answer, as it arrives, to a new `W` for each try.
+    ///
     /// After a 401, the request is made once more if there is a newer credential.
     /// The deadline does not cover getting one, since a person may have to log in.
-    pub(super) async fn send(&self, request: &Request) -> Result<String, Error> {
+    pub(super) async fn stream<W: Write + Default>(&self, request: &Request, deadline: Duration) -> Result<W, Error> {
         let failed = |cause| Error { attempted: request.attempted.clone(), cause };
         let current = async || self.sessions.current().await.map_err(|why| failed(Cause::Unsent(why)));
         let session = current().await?;
-        match self.send_patiently(request, &session).await.map_err(failed) {
+        match self.send_patiently(request, &session, deadline).await.map_err(failed) {
             Err(error) if error.code() == Some(401) && self.sessions.refused(&session).await => {
-                self.send_patiently(request, &*current().await?).await.map_err(failed)
+                self.send_patiently(request, &*current().await?, deadline).await.map_err(failed)
             }
             answer => answer,
         }
     }
 
     /// A read is tried again after any passing fault. A write is only after a 429, which says that it was not made.
-    async fn send_patiently(&self, request: &Request, session: &Session) -> Result<String, Cause> {
+    async fn send_patiently<W: Write + Default>(
+        &self,
+        request: &Request,
+        session: &Session,
+        deadline: Duration,
+    ) -> Result<W, Cause> {
         let mut earlier = None;
         let tries = async {
             let mut tried = 1;
@@ -82,20 +99,21 @@ impl Cluster {
                 tried += 1;
             }
         };
-        let after = if self.request_timeout.is_zero() { Duration::MAX } else { self.request_timeout };
+        let after = if deadline.is_zero() { Duration::MAX } else { deadline };
         tokio::time::timeout(after, tries).await.unwrap_or(Err(Cause::Timeout { after, earlier }))
     }
 
     /// Follows redirects, but only within the server, since every request carries the credential.
-    async fn send_once(&self, request: &Request, session: &Session) -> Result<String, Failure> {
+    async fn send_once<W: Write + Default>(&self, request: &Request, session: &Session) -> Result<W, Failure> {
         let server = &self.sessions.route.server;
         let mut url = format!("{server}{}", request.http.uri());
         let mut redirects = 0;
         loop {
-            let answer = self.exchange(request, &url, session).await?;
+            let mut body = W::default();
+            let answer = self.exchange(request, &url, session, &mut body).await?;
             let code = answer.status();
             if code.is_success() {
-                return String::from_utf8(answer.into_body()).map_err(|error| Cause::Garbled(error.to_string()).into());
+                return Ok(body);
             }
             // After any other redirect a write would turn into a read, and seem to have been made.
             let is_followed =
@@ -113,7 +131,14 @@ impl Cluster {
         }
     }
 
-    async fn exchange(&self, request: &Request, url: &str, session: &Session) -> Result<Response<Vec<u8>>, Cause> {
+    /// The body of a success goes to `body`, and that of a refusal comes back.
+    async fn exchange(
+        &self,
+        request: &Request,
+        url: &str,
+        session: &Session,
+        body: &mut dyn Write,
+    ) -> Result<Response<Vec<u8>>, Cause> {
         let headers = request.http.headers();
         let json = HeaderValue::from_static("application/json");
         let mut builder = http::Request::builder()
@@ -131,8 +156,9 @@ impl Cluster {
         let received = async {
             let (head, mut stream) = session.client.send(built).await?.into_parts();
             let mut bytes = Vec::new();
+            let sink = if head.status.is_success() { body } else { &mut bytes };
             while let Some(frame) = stream.frame().await {
-                bytes.extend_from_slice(frame?.data_ref().map_or(&[], |data| data));
+                sink.write_all(frame?.data_ref().map_or(&[], |data| data)).map_err(kube::Error::ReadEvents)?;
             }
             Ok(Response::from_parts(head, bytes))
         };

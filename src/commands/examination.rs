@@ -4,8 +4,8 @@ use jiff::Timestamp;
 
 use super::input::Input;
 use super::{Exit, live};
-use crate::cli::GlobalArgs;
-use crate::cli::jobs::JobArgs;
+use crate::cli::jobs::ClockArgs;
+use crate::cli::{GlobalArgs, RuleArgs};
 use crate::examine::Examination;
 use crate::k8s::kind::Kind;
 use crate::report::{self, Report};
@@ -13,12 +13,18 @@ use crate::rules::inspect::{Consent, JudgeOptions};
 use crate::snapshot::world::World;
 use crate::text::count;
 
-pub fn options(args: &JobArgs, global: &GlobalArgs, consent: Consent, taken_at: Option<Timestamp>) -> JudgeOptions {
-    let now = args.now.or(taken_at).unwrap_or_else(Timestamp::now);
+pub fn options(
+    clock: &ClockArgs,
+    rules: &RuleArgs,
+    global: &GlobalArgs,
+    consent: Consent,
+    taken_at: Option<Timestamp>,
+) -> JudgeOptions {
+    let now = clock.now.or(taken_at).unwrap_or_else(Timestamp::now);
     JudgeOptions {
         now,
-        grace: args.grace,
-        filter: args.rules.filter(),
+        grace: clock.grace,
+        filter: rules.filter(),
         consent,
         explains_every_wait: false,
         suggest: live::suggest(&global.cluster),

@@ -27,17 +27,25 @@ pub struct Input {
 pub async fn read(words: &[String], files: &[PathBuf], args: &ClusterArgs, depth: Depth) -> Result<Input> {
     let selection = Selection { for_remedies: depth < Depth::Explain, ..selection(words, files, args)? };
     if !files.is_empty() {
-        let reading = examine::read(Source::Files(&split_words(words, files).0), &selection).await?;
-        for file in reading.files.iter().flat_map(|files| &files.templates) {
-            report::tell(&format!("Passed over {} as a template; render it first.\n", printable(file)));
-        }
-        for file in reading.files.iter().flat_map(|files| files.empty_lists()) {
-            report::tell(&format!("{} is an empty List: there is nothing to check in it.\n", printable(file)));
-        }
-        return Ok(Input { cluster: None, selection, reading });
+        return from_files(&split_words(words, files).0, selection).await;
     }
     let cluster = live::connect(args).await?;
     let selection = scope(selection, args, &cluster)?;
+    from_cluster(cluster, selection, depth).await
+}
+
+pub async fn from_files(paths: &[PathBuf], selection: Selection) -> Result<Input> {
+    let reading = examine::read(Source::Files(paths), &selection).await?;
+    for file in reading.files.iter().flat_map(|files| &files.templates) {
+        report::tell(&format!("Passed over {} as a template; render it first.\n", printable(file)));
+    }
+    for file in reading.files.iter().flat_map(|files| files.empty_lists()) {
+        report::tell(&format!("{} is an empty List: there is nothing to check in it.\n", printable(file)));
+    }
+    Ok(Input { cluster: None, selection, reading })
+}
+
+pub async fn from_cluster(cluster: Cluster, selection: Selection, depth: Depth) -> Result<Input> {
     let progress = live::progress(None, "{spinner} reading {msg}: {human_pos} objects so far");
     let reading = examine::read(Source::Cluster { cluster: &cluster, depth, progress: &progress }, &selection).await?;
     drop(progress);
@@ -64,7 +72,7 @@ fn suggest_readable_kinds(snapshot: &Snapshot, mut kinds: Vec<Kind>) {
 }
 
 /// `-f a.yaml b.yaml wf/x` names two files and a job.
-fn split_words(words: &[String], named: &[PathBuf]) -> (Vec<PathBuf>, Vec<String>) {
+pub fn split_words(words: &[String], named: &[PathBuf]) -> (Vec<PathBuf>, Vec<String>) {
     // `jobs` is a likely name for a folder, and was taken for one before it was a type.
     let is_type = |word: &str| {
         let kind = word.split(['/', ',']).next().and_then(Kind::job_from_typed);

@@ -13,7 +13,8 @@ use crate::summary::Overview;
 
 pub async fn run(InspectArgs { jobs: args }: &InspectArgs, global: &GlobalArgs) -> Result<Exit> {
     let input = input::read(&args.jobs, &args.files, &global.cluster, Depth::Explain).await?;
-    let options = examination::options(args, global, Consent::default(), input.reading.snapshot.taken_at);
+    let options =
+        examination::options(&args.clock, &args.rules, global, Consent::default(), input.reading.snapshot.taken_at);
     let examined = examine(&input.reading, &input.selection, &options);
     let exit = examination::complain_of(&examined.failures);
     let mut report = examination::report(&input, &examined);

@@ -13,6 +13,7 @@ mod policy;
 mod remedy;
 mod snapshot;
 mod undo;
+mod why;
 
 use anyhow::{Result, bail};
 
@@ -49,6 +50,7 @@ pub fn run(Cli { command, global }: Cli) -> Result<Exit> {
     match command {
         Command::Lint(args) => lint::run(&args, &global),
         Command::Inspect(args) => block_on(inspect::run(&args, &global)),
+        Command::Why(args) => block_on(why::run(&args, &global)),
         Command::Repair(args) => block_on(remedy::run(Mode::Repair, &args.remedy, args.wait, &global)),
         Command::Reap(args) => block_on(remedy::run(Mode::Reap, &args.remedy, None, &global)),
         Command::Undo(args) => block_on(undo::run(&args, &global)),

@@ -40,7 +40,14 @@ pub async fn run(mode: Mode, args: &RemedyArgs, wait: Option<Duration>, global: 
     let consent = Consent { even_if_running, include_kept, include_unowned, plan_confirmed: false };
     let Proposal { cluster, options, mut actions, mut report, mut exit } = match &args.plan {
         Some(file) => {
-            saved(file, mode, &selection, examination::options(&args.jobs, global, consent, None), global).await?
+            saved(
+                file,
+                mode,
+                &selection,
+                examination::options(&args.jobs.clock, &args.jobs.rules, global, consent, None),
+                global,
+            )
+            .await?
         }
         None => propose(mode, args, consent, global).await?,
     };
@@ -61,7 +68,7 @@ pub async fn run(mode: Mode, args: &RemedyArgs, wait: Option<Duration>, global: 
         if !is_dry && actions.iter().any(|action| action.is_planned() && action.undated) {
             leave_to_controller(writer, noticed_by).await;
         }
-        let criteria = Criteria { mode, options, labels: selection.labels, fixed_now: args.jobs.now };
+        let criteria = Criteria { mode, options, labels: selection.labels, fixed_now: args.jobs.clock.now };
         confirm::until_interrupted(writer, apply::apply(writer, &criteria, &mut actions)).await;
         writer.finish(&mut actions);
     }
@@ -81,7 +88,8 @@ pub async fn run(mode: Mode, args: &RemedyArgs, wait: Option<Duration>, global: 
 
 async fn propose(mode: Mode, args: &RemedyArgs, consent: Consent, global: &GlobalArgs) -> Result<Proposal> {
     let input = input::read(&args.jobs.jobs, &args.jobs.files, &global.cluster, Depth::Plan).await?;
-    let options = examination::options(&args.jobs, global, consent, input.reading.snapshot.taken_at);
+    let options =
+        examination::options(&args.jobs.clock, &args.jobs.rules, global, consent, input.reading.snapshot.taken_at);
     let examined = examine(&input.reading, &input.selection, &options);
     let exit = examination::complain_of(&examined.failures);
     if let Some(advised) = input.selection.wanted.iter().find(|wanted| !wanted.kind.has_remedies()) {
@@ -115,7 +123,7 @@ fn check_usage(args: &RemedyArgs, selection: &Selection) -> Result<()> {
         "-f never contacts a cluster, so it cannot go with --dry-run=server"
     );
     ensure!(
-        args.jobs.now.is_none() || on_files || dry_run != DryRun::None,
+        args.jobs.clock.now.is_none() || on_files || dry_run != DryRun::None,
         "--now is refused on a run that would write; add --dry-run=client"
     );
     ensure!(

@@ -1,9 +1,9 @@
 //! Jobs and their pods in files: reading any dump for `-f`, and writing a snapshot.
 
-mod credentials;
 mod cut;
 mod header;
 mod load;
+pub mod logs;
 mod redact;
 mod save;
 mod version_1;

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::credentials;
+use crate::credentials;
 use crate::k8s::keys;
 use crate::k8s::meta::annotation_ignores;
 use crate::k8s::phrase::known_phrase;
+use crate::logs::known::{fragment_of_line, fragment_of_status};
 
 /// Replaces the loop item in `task(3:customer-17)` with a stand-in. The index keeps names apart.
 ///
@@ -48,9 +49,14 @@ fn item_start(text: &str) -> Option<usize> {
     })
 }
 
+/// Stands for the key of a message that is a container's own output.
+const OUTPUT: &str = "(output)";
+
 pub struct Redaction {
     /// Leaves of free text only what a rule looks for.
     pub drop_messages: bool,
+    /// Keeps the output that a status quotes, which is otherwise cut down to the fragments that name a known cause.
+    pub keep_output: bool,
     pub rule_ids: Vec<&'static str>,
 }
 
@@ -62,8 +68,16 @@ impl Redaction {
     fn field(&self, key: &str, value: &mut Value) {
         match value {
             Value::Array(items) => items.iter_mut().for_each(|item| self.field(key, item)),
-            Value::Object(fields) => fields.iter_mut().for_each(|(key, field)| self.field(key, field)),
+            Value::Object(fields) => {
+                let quotes_output = key == "terminated" || fields.contains_key("jobDeploymentStatus");
+                for (key, field) in fields {
+                    self.field(if quotes_output && key == "message" { OUTPUT } else { key }, field);
+                }
+            }
             Value::String(text) => match key {
+                OUTPUT if self.keep_output => *text = credentials::masked(text),
+                OUTPUT => *text = known_fragments(text),
+                "message" if self.drop_messages && known_phrase(text).is_empty() => *text = known_fragments(text),
                 "message" if self.drop_messages => *text = known_phrase(text).to_owned(),
                 "message" => *text = masked_message(text),
                 "holder" | "holders" => *text = without_item(text),
@@ -90,6 +104,14 @@ pub fn cause(cause: &str) -> String {
         Some(end) => format!("{} has a value of the wrong type or form", &cause[..end]),
         None => cause.to_owned(),
     }
+}
+
+/// The first line stays the first, since a controller's own words come before the output that it quotes.
+fn known_fragments(text: &str) -> String {
+    let of_lines = text.lines().filter_map(fragment_of_line);
+    let mut fragments: Vec<&str> = [fragment_of_status(text).unwrap_or_default()].into_iter().chain(of_lines).collect();
+    fragments.dedup();
+    fragments.join("\n").trim_end().to_owned()
 }
 
 fn without_item(text: &str) -> String {

@@ -1,6 +1,6 @@
 //! What a finding means for its job's progress. `why` answers from this.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Set on a finding that explains why its job waits or stands still.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum Outlook {
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Blame {
@@ -29,5 +29,6 @@ pub enum Blame {
     Network,
     /// Quota, storage, controllers or preemption.
     Platform,
+    #[default]
     Unknown,
 }

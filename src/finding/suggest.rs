@@ -24,6 +24,16 @@ impl Suggest {
         self.kubectl(&[verb, &format!("{}/{}", object.kind.typed(), object.name)], &object.namespace)
     }
 
+    pub fn logs(&self, namespace: &str, pod: &str, container: &str, previous: bool) -> String {
+        let pod = format!("pod/{pod}");
+        let words = ["logs", &pod, "-c", container, "--tail", "200"];
+        self.kubectl(&[&words[..], if previous { &["--previous"] } else { &[] }].concat(), namespace)
+    }
+
+    pub fn cordon(&self, node: &str) -> String {
+        self.kubectl(&["cordon", node.trim_start_matches('-')], "")
+    }
+
     /// The pods are of one namespace.
     pub fn delete_pods(&self, pods: &[&Pod]) -> String {
         let typed: Vec<String> = pods.iter().map(|pod| format!("pod/{}", pod.meta.name)).collect();

@@ -57,17 +57,33 @@ pub struct Waiting {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Running {}
+#[serde(rename_all = "camelCase", default)]
+pub struct Running {
+    pub started_at: Option<Timestamp>,
+}
 
-/// The termination message is the container's own output, so it is never read.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Terminated {
     pub reason: CompactString,
     pub exit_code: i64,
+    /// The container's own output, so a snapshot treats it as a log.
+    pub message: String,
     pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
 }
+
+/// Containers that controllers and webhooks add beside the work.
+const HELPERS: &[&str] = &[
+    "wait",
+    "supervisor",
+    "autoscaler",
+    "istio-proxy",
+    "linkerd-proxy",
+    "vault-agent",
+    "cloud-sql-proxy",
+    "gke-gcsfuse-sidecar",
+];
 
 view!(Pod, derive_facts);
 
@@ -87,6 +103,10 @@ impl Pod {
             "PodScheduled" | "Ready" => condition.status != "True",
             name => name == "DisruptionTarget",
         });
+        for container in status.container_statuses.iter_mut().chain(&mut status.init_container_statuses) {
+            let runs = [&mut container.state.terminated, &mut container.last_state.terminated];
+            runs.into_iter().flatten().filter(|run| run.exit_code == 0).for_each(|run| run.message = String::new());
+        }
         status.conditions.0.shrink_to_fit();
         status.container_statuses.shrink_to_fit();
         status.init_container_statuses.shrink_to_fit();
@@ -132,6 +152,33 @@ impl Pod {
 
     pub fn containers(&self) -> impl Iterator<Item = &ContainerStatus> {
         self.status.containers()
+    }
+
+    /// The containers that do the job's work, as far as names and restart policies tell.
+    pub fn workers(&self) -> impl Iterator<Item = &ContainerStatus> {
+        self.status.container_statuses.iter().filter(|container| !self.is_helper(container))
+    }
+
+    pub fn is_helper(&self, container: &ContainerStatus) -> bool {
+        HELPERS.contains(&container.name.as_str()) || self.derived.sidecars.contains(&container.name)
+    }
+
+    /// Whether its work is running now.
+    pub fn is_at_work(&self) -> bool {
+        let has_no_statuses = self.workers().next().is_none();
+        self.is_running() && (has_no_statuses || self.workers().any(|container| container.state.running.is_some()))
+    }
+
+    /// Whether its work has ever run.
+    pub fn has_begun(&self) -> bool {
+        self.is_at_work()
+            || self.status.phase == "Succeeded"
+            || self.workers().any(|container| container.runs().next().is_some())
+    }
+
+    /// Whether it is the one that leads its peers, and usually the only one that prints.
+    pub fn leads(&self) -> bool {
+        matches!(self.role(), "launcher" | "master" | "chief" | "head")
     }
 
     /// Whether its status may be stale, because its node's kubelet has stopped reporting.

@@ -12,6 +12,7 @@ use crate::snapshot::Snapshot;
 use crate::snapshot::graph::Graph;
 use crate::snapshot::job::{Job, Stage, other_manager};
 use crate::snapshot::search::{Depth, Search, Want, Which, selector};
+use crate::text::reason_and_message;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,8 +21,9 @@ pub struct Batch {
     pub meta: Meta,
     pub spec: Spec,
     status: Status,
+    derived: Derived,
 }
-view!(Batch);
+view!(Batch, derive_facts);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -29,6 +31,26 @@ pub struct Spec {
     pub suspend: bool,
     managed_by: String,
     manual_selector: bool,
+    #[serde(skip_serializing)]
+    template: Template,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Template {
+    spec: TemplateSpec,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct TemplateSpec {
+    subdomain: String,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Derived {
+    has_subdomain: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -40,6 +62,11 @@ struct Status {
 }
 
 impl Batch {
+    fn derive_facts(&mut self) {
+        let template = std::mem::take(&mut self.spec.template).spec;
+        self.derived.has_subdomain |= !template.subdomain.is_empty();
+    }
+
     /// The JobSet or Job of this name, if `owner` controls it.
     pub fn of<'a>(snapshot: &'a Snapshot, owner: &Meta, kind: Kind, name: &str) -> Option<&'a Self> {
         snapshot.find::<Self>(kind, &owner.namespace, name).find(|batch| batch.meta.is_controlled_by(owner))
@@ -80,6 +107,19 @@ impl Job for Batch {
 
     fn started_at(&self) -> Option<Timestamp> {
         self.status.start_time.max(self.status.conditions.get("Suspended").and_then(Condition::since))
+    }
+
+    fn last_words(&self) -> String {
+        self.ending().map(|ending| reason_and_message(&ending.reason, &ending.message)).unwrap_or_default()
+    }
+
+    /// The pods of a plain Job can find each other only through a subdomain.
+    fn is_gang(&self) -> bool {
+        self.meta.kind == Kind::JobSet || self.derived.has_subdomain
+    }
+
+    fn records_work(&self) -> bool {
+        self.status.succeeded > 0
     }
 
     fn foreign_manager(&self) -> Option<&str> {

@@ -12,6 +12,7 @@ use crate::k8s::pod::Pod;
 use crate::k8s::table::{Controller, MPI_OPERATOR, TRAINING_OPERATOR};
 use crate::k8s::view::view;
 use crate::snapshot::job::{Cleanup, Job, Keeping, Stage, other_manager};
+use crate::text::reason_and_message;
 
 const KEPT_ON_REQUEST: Keeping = Keeping { why: "its cleanPodPolicy is None", instead: None };
 pub const KEPT_BY_DEFAULT: Keeping = Keeping {
@@ -34,9 +35,12 @@ pub struct ReplicaJob {
 pub struct Spec {
     pub run_policy: RunPolicy,
     pub launcher_creation_policy: String,
+    slots_per_worker: Option<u32>,
+    run_launcher_as_worker: bool,
     /// Only MPIJob v1 reads it here.
     clean_pod_policy: String,
-    mpi_replica_specs: BTreeMap<String, ReplicaSpec>,
+    #[serde(rename = "mpiReplicaSpecs", alias = "pytorchReplicaSpecs", alias = "tfReplicaSpecs")]
+    roles: BTreeMap<String, ReplicaSpec>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -89,7 +93,7 @@ view!(ReplicaJob, derive_facts);
 
 impl ReplicaJob {
     fn derive_facts(&mut self) {
-        for template in self.spec.mpi_replica_specs.values_mut().filter_map(|role| role.template.take()) {
+        for template in self.spec.roles.values_mut().filter_map(|role| role.template.take()) {
             self.derived.elastic |=
                 ["discover_hosts.sh", "--host-discovery-script"].iter().any(|mark| template.get().contains(mark));
         }
@@ -120,7 +124,25 @@ impl ReplicaJob {
     }
 
     pub fn worker_count(&self) -> u32 {
-        self.spec.mpi_replica_specs.get("Worker").and_then(|workers| workers.replicas).unwrap_or(0)
+        self.spec.roles.get("Worker").and_then(|workers| workers.replicas).unwrap_or(0)
+    }
+
+    /// The pods that it is made of.
+    pub fn replicas(&self) -> u32 {
+        self.spec.roles.values().map(|role| role.replicas.unwrap_or(1)).fold(0, u32::saturating_add)
+    }
+
+    /// The ranks of an MPIJob that uses all its slots.
+    pub fn slots(&self) -> u32 {
+        let hosts = self.worker_count().saturating_add(self.spec.run_launcher_as_worker.into());
+        hosts.saturating_mul(self.spec.slots_per_worker.unwrap_or(1))
+    }
+
+    /// The name of the worker that mpirun puts a rank on, unless it is told otherwise. `None` is the launcher.
+    pub fn worker_of_rank(&self, rank: u32) -> Option<String> {
+        let host = rank / self.spec.slots_per_worker.unwrap_or(1).max(1);
+        let index = host.checked_sub(self.spec.run_launcher_as_worker.into())?;
+        Some(format!("{}-worker-{index}", self.meta.name))
     }
 
     pub fn active(&self, role: &str) -> u32 {
@@ -181,6 +203,14 @@ impl Job for ReplicaJob {
 
     fn started_at(&self) -> Option<Timestamp> {
         self.status.start_time.max(self.status.conditions.get("Suspended").and_then(Condition::since))
+    }
+
+    fn last_words(&self) -> String {
+        self.ending().map(|ending| reason_and_message(&ending.reason, &ending.message)).unwrap_or_default()
+    }
+
+    fn records_work(&self) -> bool {
+        self.status.conditions.first_true(&["Running", "Restarting"]).is_some()
     }
 
     fn foreign_manager(&self) -> Option<&str> {

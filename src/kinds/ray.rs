@@ -12,6 +12,7 @@ use crate::k8s::pod::Pod;
 use crate::k8s::view::view;
 use crate::snapshot::job::{Cleanup, Job, Keeping, Stage, other_manager};
 use crate::snapshot::search::Search;
+use crate::text::reason_and_message;
 
 const KEPT_BY_DEFAULT: Keeping = Keeping {
     why: "shutdownAfterJobFinishes is off, so its RayCluster runs on",
@@ -47,6 +48,9 @@ struct Spec {
 #[serde(rename_all = "camelCase", default)]
 struct Status {
     job_deployment_status: String,
+    reason: String,
+    /// It ends with the driver's last lines, so a snapshot treats it as a log.
+    message: String,
     ray_cluster_name: String,
     start_time: Option<Timestamp>,
     end_time: Option<Timestamp>,
@@ -104,6 +108,15 @@ impl Job for RayJob {
             parts.push((Kind::Job, self.meta.name.clone()));
         }
         parts
+    }
+
+    fn last_words(&self) -> String {
+        reason_and_message(&self.status.reason, &self.status.message)
+    }
+
+    /// Ray gives work to whichever workers there are, once all have come up.
+    fn is_gang(&self) -> bool {
+        self.status.job_deployment_status == "Initializing"
     }
 
     fn foreign_manager(&self) -> Option<&str> {

@@ -14,6 +14,7 @@ use crate::snapshot::Snapshot;
 use crate::snapshot::graph::Graph;
 use crate::snapshot::job::{Job, Stage, other_manager};
 use crate::snapshot::search::{Depth, Need, Search, Want};
+use crate::text::reason_and_message;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -124,6 +125,11 @@ impl Job for TrainJob {
             }
         }
         wants
+    }
+
+    fn last_words(&self) -> String {
+        let ending = self.status.conditions.first_true(&["Complete", "Failed"]);
+        ending.map(|ending| reason_and_message(&ending.reason, &ending.message)).unwrap_or_default()
     }
 
     fn foreign_manager(&self) -> Option<&str> {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::k8s::meta::Meta;
 use crate::k8s::view::view;
 use crate::snapshot::job::{Job, Progress, Stage};
+use crate::text::reason_and_message;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,12 +27,14 @@ struct Status {
 #[serde(rename_all = "camelCase", default)]
 struct State {
     phase: String,
+    reason: String,
+    message: String,
     last_transition_time: Option<Timestamp>,
 }
 
 impl Job for VolcanoJob {
     fn stage(&self) -> Stage<'_> {
-        let State { phase, last_transition_time } = &self.status.state;
+        let State { phase, last_transition_time, .. } = &self.status.state;
         let progress = match phase.as_str() {
             "Completed" | "Failed" | "Terminated" => Progress::Finished,
             // It can be resumed.
@@ -40,5 +43,9 @@ impl Job for VolcanoJob {
         };
         let name = if phase.is_empty() { "New" } else { phase };
         Stage { progress, name, since: last_transition_time.or(self.meta.creation_timestamp) }
+    }
+
+    fn last_words(&self) -> String {
+        reason_and_message(&self.status.state.reason, &self.status.state.message)
     }
 }

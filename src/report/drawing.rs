@@ -120,9 +120,8 @@ fn pods(mut pods: Vec<&Pod>, now: Timestamp, wide: bool) -> String {
     if pods.is_empty() {
         return String::new();
     }
-    let leads = |pod: &Pod| matches!(pod.role(), "launcher" | "master" | "chief" | "head");
     let fits = wide || pods.len() <= MOST_PODS;
-    pods.sort_by_key(|pod| (!leads(pod), !fits && !pod.is_unwell()));
+    pods.sort_by_key(|pod| (!pod.leads(), !fits && !pod.is_unwell()));
     let (shown, folded) = pods.split_at(if fits { pods.len() } else { MOST_PODS });
     let rows = shown.iter().map(|pod| {
         let age = pod.started_at().map(|start| span(start, now)).unwrap_or_default();

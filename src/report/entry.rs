@@ -36,12 +36,14 @@ pub fn render(finding: &Finding, wide: bool) -> String {
         let id = item.id.as_ref().map(|id| format!(" [{id}]")).unwrap_or_default();
         text += &format!("    - {}\n", printable(&format!("{}{id}: {}", item.name, item.detail)));
     }
-    // A command stands on a line of its own, so that it can be pasted.
-    let advice =
-        finding.command.as_ref().and_then(|command| finding.help.strip_suffix(command)).unwrap_or(&finding.help);
-    text += &format!("  {BOLD}help{BOLD:#}: {}\n", printable(advice.trim_end()));
-    text.extend(finding.command.iter().map(|command| format!("    {}\n", printable(command))));
-    text
+    text + &help(&finding.help, finding.command.as_deref())
+}
+
+/// A command stands on a line of its own, so that it can be pasted.
+pub fn help(help: &str, command: Option<&str>) -> String {
+    let advice = command.and_then(|command| help.strip_suffix(command)).unwrap_or(help);
+    let command = command.map(|command| format!("    {}\n", printable(command))).unwrap_or_default();
+    format!("  {BOLD}help{BOLD:#}: {}\n{command}", printable(advice.trim_end()))
 }
 
 fn position(location: &Location) -> String {

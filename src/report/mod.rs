@@ -1,6 +1,7 @@
 //! One file per output format.
 
 pub mod actions;
+pub mod answers;
 pub mod data;
 pub mod diff;
 pub mod drawing;

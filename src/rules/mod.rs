@@ -1,5 +1,6 @@
 //! Rules are pure: objects and a clock in, findings out. Each is one file, with its page.
 
+pub mod causes;
 pub mod inspect;
 pub mod lint;
 
@@ -28,9 +29,9 @@ impl<Check> Rule<Check> {
     }
 }
 
-/// Every rule's page, by id.
+/// The page of every rule and every cause, by id.
 pub fn pages() -> Vec<Rule> {
-    let mut pages: Vec<Rule> = lint::pages().chain(inspect::pages()).collect();
+    let mut pages: Vec<Rule> = lint::pages().chain(inspect::pages()).chain(causes::pages()).collect();
     pages.sort_by_key(|rule| rule.id);
     pages.dedup_by_key(|rule| rule.id);
     pages

@@ -61,6 +61,26 @@ pub trait Job: View {
         false
     }
 
+    /// The reason and the message that its controller gave for its end.
+    fn last_words(&self) -> String {
+        String::new()
+    }
+
+    /// Whether its pods work together, so that none gets far without the others.
+    fn is_gang(&self) -> bool {
+        true
+    }
+
+    /// Whether its own status shows that some of its work has run. The pods that did it may be gone.
+    fn records_work(&self) -> bool {
+        false
+    }
+
+    /// What it waits for, if that is only a person or a timer.
+    fn pause(&self) -> Option<String> {
+        None
+    }
+
     fn holds_lock(&self, _: &str) -> bool {
         false
     }
@@ -105,7 +125,7 @@ impl<'a> Stage<'a> {
     }
 
     pub fn is_failed(self) -> bool {
-        self.is_finished() && !matches!(self.name, "Succeeded" | "Complete" | "Completed")
+        self.is_finished() && matches!(self.name, "Failed" | "Error" | "ValidationFailed" | "Terminated")
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod cron;
 mod dependants;
 mod evidence;
+mod failures;
 mod locks;
 mod node;
 mod nodes;
@@ -209,6 +210,24 @@ impl Job for Workflow {
 
     fn wants(&self, graph: &Graph) -> Vec<Want> {
         self.wanted_results(graph).into_iter().chain(self.wanted_holders(graph.snapshot)).collect()
+    }
+
+    fn last_words(&self) -> String {
+        self.message.clone()
+    }
+
+    fn is_gang(&self) -> bool {
+        false
+    }
+
+    fn records_work(&self) -> bool {
+        let has_run = |node: &Node| matches!(node.phase, Phase::Running | Phase::Succeeded | Phase::Failed);
+        self.nodes.iter().any(|node| !node.kind.is_parent() && has_run(node))
+    }
+
+    fn pause(&self) -> Option<String> {
+        let node = self.nodes.iter().find(|node| node.kind == NodeType::Suspend && node.phase == Phase::Running)?;
+        Some(format!("step {} waits for its duration, or for `argo resume`", node.display_name()))
     }
 
     fn holds_lock(&self, name: &str) -> bool {

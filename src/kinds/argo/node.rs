@@ -54,6 +54,9 @@ pub enum NodeType {
     Dag,
     Suspend,
     Skipped,
+    #[serde(rename = "HTTP")]
+    Http,
+    Plugin,
     #[default]
     #[serde(other)]
     Other,
@@ -74,6 +77,7 @@ impl fmt::Display for NodeType {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Dag => f.write_str("DAG"),
+            Self::Http => f.write_str("HTTP"),
             Self::Other => f.write_str("node"),
             _ => fmt::Debug::fmt(self, f),
         }
@@ -119,6 +123,8 @@ pub struct Node {
 pub(super) struct Rare {
     pub awaited_lock: Option<String>,
     pub restarting_pod_uid: Option<String>,
+    /// Kept only for a failure.
+    pub host: Option<String>,
 }
 
 impl Node {
@@ -142,6 +148,11 @@ impl Node {
 
     pub fn restarting_pod_uid(&self) -> Option<&String> {
         self.rare.as_ref()?.restarting_pod_uid.as_ref()
+    }
+
+    /// The Node that its pod failed on.
+    pub fn host(&self) -> Option<&String> {
+        self.rare.as_ref()?.host.as_ref()
     }
 
     /// The n of an attempt named `<retry>(<n>)`.

@@ -7,7 +7,7 @@ use super::templates::Rerun;
 use crate::k8s::phrase::Phrase;
 
 /// Argo's own limit on templates within templates.
-const DEEPEST_NESTING: usize = 100;
+pub(super) const DEEPEST_NESTING: usize = 100;
 
 /// Sorted by id.
 #[derive(Clone, Default)]

@@ -23,6 +23,8 @@ pub struct TemplateFacts {
     pub declares_outputs: bool,
     /// A `script`, `resource` or `data` template, whose lost pod no controller creates again.
     pub gets_one_pod: bool,
+    /// Its step or task has a `continueOn` for the way that it failed.
+    pub failure_is_allowed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -103,11 +105,44 @@ pub(super) struct Template<'a> {
     data: Option<IgnoredAny>,
     #[serde(skip)]
     results_read: OnceCell<HashSet<String>>,
+    #[serde(skip)]
+    continue_on: OnceCell<HashMap<String, ContinueOn>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Task {
+    name: String,
+    continue_on: Option<ContinueOn>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ContinueOn {
+    failed: bool,
+    error: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Dag {
+    tasks: Vec<Task>,
 }
 
 impl Template<'_> {
     fn declares_outputs(&self) -> bool {
         self.outputs.as_ref().is_some_and(|outputs| outputs.parameters.len() + outputs.artifacts.len() > 0)
+    }
+
+    fn continues_after(&self, task: &str, phase: Phase) -> bool {
+        let by_task = self.continue_on.get_or_init(|| {
+            let dag: Dag = self.dag.and_then(|dag| serde_json::from_str(dag.get()).ok()).unwrap_or_default();
+            let steps: Vec<Vec<Task>> =
+                self.steps.and_then(|steps| serde_json::from_str(steps.get()).ok()).unwrap_or_default();
+            let tasks = dag.tasks.into_iter().chain(steps.into_iter().flatten());
+            tasks.filter_map(|task| Some((task.name, task.continue_on?))).collect()
+        });
+        by_task.get(task).is_some_and(|on| if phase == Phase::Failed { on.failed } else { on.error })
     }
 
     /// Nothing declares a `result`. Argo captures it if the text of the parent template refers to it.
@@ -175,17 +210,19 @@ impl<'a> Templates<'a> {
     }
 
     pub fn facts(&self, node: &WireNode, boundary: Option<&WireNode>) -> TemplateFacts {
-        let result_is_read = boundary.is_some_and(|boundary| {
-            self.of(boundary).zip(task_name(node, boundary)).is_some_and(|(parent, task)| parent.reads_result_of(task))
-        });
+        let task = boundary.and_then(|boundary| self.of(boundary).zip(task_name(node, boundary)));
+        let result_is_read = task.is_some_and(|(parent, task)| parent.reads_result_of(task));
+        let failure_is_allowed =
+            node.phase.is_failure() && task.is_some_and(|(parent, task)| parent.continues_after(task, node.phase));
         let Some(template) = self.of(node) else {
             let declares_outputs = result_is_read || self.inline_may_have_outputs;
-            return TemplateFacts { declares_outputs, ..TemplateFacts::default() };
+            return TemplateFacts { declares_outputs, failure_is_allowed, ..TemplateFacts::default() };
         };
         let mut facts = TemplateFacts {
             resubmit_pending_pods: template.resubmit_pending_pods == Some(true),
             declares_outputs: result_is_read || template.declares_outputs() || self.defaults.declares_outputs(),
             gets_one_pod: template.script.or(template.resource).or(template.data).is_some(),
+            failure_is_allowed,
             ..TemplateFacts::default()
         };
         let mut strategies: Vec<&Value> = template.retry_strategy.iter().chain(&self.defaults.retry_strategy).collect();

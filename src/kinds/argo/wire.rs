@@ -85,6 +85,7 @@ pub(super) struct WireNode<'a> {
     pub template_scope: CompactString,
     pub template_ref: Option<Box<TemplateRef>>,
     daemoned: bool,
+    host_node_name: CompactString,
     #[serde(rename = "podIP")]
     pod_ip: Option<IgnoredAny>,
     task_result_synced: Option<bool>,
@@ -186,7 +187,9 @@ impl Workflow {
             wants_disruption_budget: derived.wants_disruption_budget || effective.pod_disruption_budget.is_some(),
         };
         let effective_spec = status.stored_workflow_template_spec.or(spec);
-        let templates = workflow.is_in_progress().then(|| Templates::read(effective_spec, status.stored_templates));
+        let has_failed = matches!(workflow.phase.as_str(), "Failed" | "Error");
+        let templates =
+            (workflow.is_in_progress() || has_failed).then(|| Templates::read(effective_spec, status.stored_templates));
         workflow.nodes = narrow_nodes(&nodes, &workflow, templates.as_ref());
         workflow.forget_past_waits();
         if let Some(templates) = templates
@@ -216,6 +219,8 @@ fn narrow_nodes(nodes: &WireNodes, workflow: &Workflow, templates: Option<&Templ
         let children: Box<[Slot]> = node.children.iter().filter_map(|id| slot(id)).collect();
         let awaited_lock = node.synchronization_status.waiting.clone().filter(|lock| !lock.is_empty());
         let restarting_pod_uid = node.restarting_pod_uid.clone().filter(|uid| !uid.is_empty());
+        let has_host = node.phase.is_failure() && !node.host_node_name.is_empty();
+        let host = has_host.then(|| node.host_node_name.to_string());
         let before_display =
             if node.display_name.is_empty() { None } else { node.name.strip_suffix(node.display_name.as_str()) };
         Node {
@@ -240,8 +245,8 @@ fn narrow_nodes(nodes: &WireNodes, workflow: &Workflow, templates: Option<&Templ
             next_attempt: None,
             has_unseen_child: children.len() < node.children.len(),
             children,
-            rare: (awaited_lock.is_some() || restarting_pod_uid.is_some())
-                .then(|| Box::new(Rare { awaited_lock, restarting_pod_uid })),
+            rare: (awaited_lock.is_some() || restarting_pod_uid.is_some() || has_host)
+                .then(|| Box::new(Rare { awaited_lock, restarting_pod_uid, host })),
         }
     };
     Nodes::new(nodes.iter().map(|(id, node)| narrow((id, node))).collect())
@@ -317,6 +322,7 @@ fn widen(node: &Node, nodes: &Nodes) -> Value {
         "taskResultSynced": node.follows_result.then_some(!node.result_unsynced),
         "nodeFlag": node.hooked.then(|| json!({"hooked": true})),
         "synchronizationStatus": node.awaited_lock().map(|lock| json!({"waiting": lock})),
+        "hostNodeName": node.host(),
         "restartingPodUID": node.restarting_pod_uid(),
         "derived": (derived != DerivedOfNode::default()).then_some(derived),
     });

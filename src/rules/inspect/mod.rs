@@ -3,6 +3,7 @@
 mod argo;
 mod context;
 mod diagnosis;
+pub mod failed;
 mod guards;
 mod judge;
 mod kubeflow;
@@ -52,7 +53,7 @@ use on;
 
 /// In the order in which one job's remedies are applied.
 fn all() -> impl Iterator<Item = &'static Rule> {
-    [argo::RULES, kubeflow::RULES, queue::RULES, pod::RULES].into_iter().flatten()
+    [argo::RULES, kubeflow::RULES, queue::RULES, pod::RULES, &[failed::RULE]].into_iter().flatten()
 }
 
 pub fn pages() -> impl Iterator<Item = super::Rule> {

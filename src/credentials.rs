@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 /// In quotes, or up to the next separator.
-const VALUE: &str = r#"(?:\\?"[^"]*"|'[^']*'|[^\s&"']+)"#;
+const VALUE: &str = r#"(?:\\?"[^"\n]*"|'[^'\n]*'|[^\s&"']+)"#;
 /// The end of a name whose value is never prose.
 const PASSWORD: &str = "(?:passw(?:or)?d|passphrase|pwd|(?:api|access|account|private|secret)[_-]?key(?:[_-]?id)?)";
 /// Errors also use these as plain words, as in "cannot fetch token: timed out".
@@ -22,7 +22,7 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         format!(r#"((?i:{TOKEN}): ?)[a-z]*[A-Z0-9_][^\s"']*"#),
         format!("(?i)(--[a-z-]*(?:{PASSWORD}|{TOKEN}) ){VALUE}"),
         // JSON web tokens, and tokens whose issuer marks them with a prefix.
-        r"(^|[^A-Za-z0-9_-])(?:eyJ|gh[pousr]_|github_pat_|glpat-|hf_|xox[a-z]-|AKIA|ASIA)[A-Za-z0-9_.-]{16,}"
+        r"(^|[^A-Za-z0-9_-])(?:eyJ|gh[pousr]_|github_pat_|glpat-|hf_|xox[a-z]-|AKIA|ASIA|AIza|ya29\.|sk-)[A-Za-z0-9_.-]{16,}"
             .to_owned(),
     ];
     forms.iter().map(|form| Regex::new(form).expect("the pattern is valid")).collect()

@@ -1,0 +1,139 @@
+//! The answer for a job that has not ended: it waits, runs, hangs or is suspended.
+
+use std::cmp::Reverse;
+
+use super::hang::{Pulse, Watch};
+use super::{Answer, Inquiry, State};
+use crate::activity::{has_begun, working_pods};
+use crate::failure::{Evidence, Failure, Sight, among_pods};
+use crate::finding::Finding;
+use crate::finding::obstacle::Outlook;
+use crate::k8s::pod::Pod;
+use crate::logs::known::Role;
+use crate::snapshot::job::{Job, Progress};
+use crate::text::count;
+
+const MOST_ITEMS: usize = 4;
+
+impl Inquiry<'_> {
+    pub(super) fn of_unfinished(&self, job: &dyn Job, sight: Sight) -> Answer {
+        let working = working_pods(job, sight.graph);
+        let obstacles = self.findings_on(job).iter().filter(|finding| finding.obstacle.is_some());
+        match obstacles.min_by_key(|finding| (finding.caused_by.is_some(), Reverse(finding.severity))) {
+            Some(obstacle) => self.of_held_up(job, obstacle, &working, sight),
+            None if working.is_empty() || job.stage().progress == Progress::Suspended && job.is_gang() => {
+                self.of_idle(job)
+            }
+            None => self.of_working(job, &working, sight),
+        }
+    }
+
+    fn watch<'a>(&self, job: &'a dyn Job, working: &[&'a Pod], sight: Sight<'a>) -> Pulse<'a> {
+        Watch { job, sight, now: self.options.now, grace: self.options.grace }.pulse(working)
+    }
+
+    fn hung(&self, job: &dyn Job, since: Option<jiff::Timestamp>, failure: Failure) -> Answer {
+        let summary = format!("{} has hung for {}: {}", job.meta(), self.age(since), failure.sentence());
+        self.explained(Answer::new(job, State::Hung, since, summary), failure)
+    }
+
+    fn of_working(&self, job: &dyn Job, working: &[&Pod], sight: Sight) -> Answer {
+        let Pulse { hang, last_work, remark, evidence, not_seen, .. } = self.watch(job, working, sight);
+        if let Some(failure) = hang {
+            return self.hung(job, last_work, failure);
+        }
+        let since = job.stage().since;
+        let summary = format!("{} is running in {}, and {remark}", job.meta(), count(working.len(), "pod"));
+        Answer { evidence, not_seen, ..Answer::new(job, State::Running, since, summary) }
+    }
+
+    /// Nothing runs, and no rule sees anything wrong in that yet.
+    fn of_idle(&self, job: &dyn Job) -> Answer {
+        let (meta, stage, graph) = (job.meta(), job.stage(), &self.world.graph);
+        let age = self.age(stage.since);
+        let (state, summary) = if stage.progress == Progress::Suspended {
+            (State::Suspended, format!("{meta} is suspended, and stays so until somebody resumes it"))
+        } else if let Some(pause) = job.pause() {
+            (State::Suspended, format!("{meta} is suspended: {pause}"))
+        } else if !meta.kind.can_have_pods() {
+            (State::Waiting, format!("{meta} waits for its next scheduled time"))
+        } else if has_begun(job, graph) {
+            (
+                State::Running,
+                format!("{meta} has been {} for {age}, and no pod of it was seen at work just now", stage.name),
+            )
+        } else {
+            (State::Waiting, format!("{meta} has been {} for {age}, and has yet to start", stage.name))
+        };
+        let outlook = if meta.kind.can_have_pods() { Outlook::Unknown } else { Outlook::Waits };
+        Answer {
+            outlook: (state == State::Waiting).then_some(outlook),
+            ..Answer::new(job, state, stage.since, summary)
+        }
+    }
+
+    fn of_held_up(&self, job: &dyn Job, finding: &Finding, working: &[&Pod], sight: Sight) -> Answer {
+        let pods = sight.graph.pods_of(job.meta());
+        let mut answer = self.by_finding(job, finding, &pods, working);
+        let mut stepped_since = false;
+        if answer.state == State::Hung && !working.is_empty() {
+            // An elastic job carries on without a peer.
+            let pulse = self.watch(job, working, sight);
+            stepped_since = pulse.hang.is_none() && pulse.is_stepping && pulse.last_work > finding.since;
+            answer.not_seen = pulse.not_seen;
+            answer.evidence.extend(pulse.evidence);
+        }
+        if stepped_since {
+            answer.state = State::Running;
+        }
+        let is_troubled = |pod: &&Pod| finding.first_pod.as_ref().is_none_or(|first| *first == pod.meta.name);
+        if answer.state == State::Waiting || !pods.iter().copied().filter(is_troubled).any(Pod::has_had_failure) {
+            return answer;
+        }
+        // A rule sees that a container died, and only the logs say why.
+        let mut suspects = pods.clone();
+        suspects.retain(|pod| job.is_gang() || is_troubled(pod));
+        let mut failure = among_pods(job, &suspects, sight);
+        if failure.cause.role != Role::Cause {
+            return Answer { not_seen: failure.not_seen, ..answer };
+        }
+        failure.evidence.push(Evidence::new(finding.rule, None, &finding.message.headline));
+        if answer.state == State::Hung {
+            return self.hung(job, finding.since, failure);
+        }
+        let summary = format!("{} is running, but {}", job.meta(), failure.sentence());
+        self.explained(Answer { summary, ..answer }, failure)
+    }
+
+    fn by_finding(&self, job: &dyn Job, finding: &Finding, pods: &[&Pod], working: &[&Pod]) -> Answer {
+        let outlook = finding.obstacle.as_ref().map(|obstacle| obstacle.outlook);
+        let is_unplaced = |pod: &&Pod| pod.is_live() && pod.status.phase == "Pending" && pod.spec.node_name.is_empty();
+        let is_in_a_queue = outlook == Some(Outlook::Waits) || pods.iter().any(is_unplaced);
+        let state = if job.stage().progress == Progress::Suspended && job.is_gang() {
+            State::Waiting
+        } else if working.is_empty() {
+            let is_waiting =
+                is_in_a_queue || job.stage().progress == Progress::Suspended || !has_begun(job, &self.world.graph);
+            if is_waiting { State::Waiting } else { State::Hung }
+        } else if job.is_gang() || working.iter().all(|pod| pod.is_unwell()) {
+            State::Hung
+        } else {
+            State::Running
+        };
+        let said = &finding.message;
+        let unsaid = finding.items.iter().filter(|item| !said.evidence.iter().any(|line| line.starts_with(&item.name)));
+        let items = unsaid.take(MOST_ITEMS).map(|item| Evidence::new(&item.name, None, &item.detail));
+        let first = pods.iter().find(|pod| Some(&pod.meta.name) == finding.first_pod.as_ref());
+        Answer {
+            cause: Some(finding.rule),
+            blame: finding.obstacle.as_ref().map(|obstacle| obstacle.blame),
+            outlook: if state == State::Waiting { outlook } else { None },
+            pod: finding.first_pod.clone(),
+            node: first.map(|pod| pod.spec.node_name.clone()).filter(|node| !node.is_empty()),
+            evidence: said.evidence.iter().map(|line| Evidence::new(finding.rule, None, line)).chain(items).collect(),
+            help: finding.help.clone(),
+            command: finding.command.clone(),
+            ..Answer::new(job, state, finding.since, said.headline.clone())
+        }
+    }
+}

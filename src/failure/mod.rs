@@ -1,0 +1,109 @@
+//! Where a job's failure began, and why. `inspect` asks with objects alone, and `why` with logs and Nodes too.
+
+mod lead;
+pub mod nodes;
+mod origin;
+pub mod runs;
+mod steps;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::credentials::masked;
+use crate::finding::obstacle::Blame;
+use crate::k8s::pod::Pod;
+use crate::k8s::view::downcast;
+use crate::logs::known::Known;
+use crate::logs::{LogId, Logs, Quote};
+use crate::snapshot::graph::Graph;
+use crate::snapshot::job::Job;
+use crate::text::clipped;
+pub use origin::{among_pods, place_of_rank};
+
+/// What may be looked at.
+#[derive(Clone, Copy)]
+pub struct Sight<'a> {
+    pub graph: &'a Graph<'a>,
+    /// Without logs, Nodes are not looked at either, since `inspect` reads neither for a job that has ended.
+    pub logs: Option<&'a Logs>,
+}
+
+#[derive(Clone)]
+pub struct Failure<'a> {
+    pub cause: &'static Known,
+    pub blame: Blame,
+    /// "rank 5", or "all 3 pods".
+    pub subject: String,
+    /// "ran out of GPU memory".
+    pub what: String,
+    pub time: Option<Timestamp>,
+    /// Where it began, unless the evidence does not tell or it began everywhere.
+    pub pod: Option<&'a Pod>,
+    pub rank: Option<u32>,
+    pub node: Option<String>,
+    /// The cause first.
+    pub evidence: Vec<Evidence>,
+    /// The log that is most worth reading.
+    pub log: Option<LogId>,
+    pub not_seen: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Evidence {
+    pub source: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<Timestamp>,
+    pub text: String,
+}
+
+impl Evidence {
+    pub fn new(source: impl ToString, time: Option<Timestamp>, text: &str) -> Self {
+        Self { source: source.to_string(), time, text: clipped(&masked(text)).into_owned() }
+    }
+
+    pub fn quoting(source: impl ToString, Quote { time, text }: &Quote) -> Self {
+        Self { source: source.to_string(), time: *time, text: text.clone() }
+    }
+}
+
+impl<'a> Failure<'a> {
+    pub fn of(job: &'a dyn Job, sight: Sight<'a>) -> Self {
+        match downcast(job) {
+            Some(workflow) => steps::of_workflow(workflow, sight),
+            None => among_pods(job, &sight.graph.pods_of(job.meta()), sight),
+        }
+    }
+
+    pub fn new(cause: &'static Known, subject: impl Into<String>) -> Self {
+        Self {
+            cause,
+            blame: cause.blame,
+            subject: subject.into(),
+            what: cause.what.clone(),
+            time: None,
+            pod: None,
+            rank: None,
+            node: None,
+            evidence: Vec::new(),
+            log: None,
+            not_seen: Vec::new(),
+        }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.cause.id == "unknown"
+    }
+
+    /// "rank 5 ran out of GPU memory".
+    pub fn sentence(&self) -> String {
+        if self.is_unknown() && ["it", "its pods"].contains(&self.subject.as_str()) {
+            return "nothing that was seen names the cause".to_owned();
+        }
+        format!("{} {}", self.subject, self.what)
+    }
+
+    pub fn place_in(&mut self, pod: Option<&'a Pod>) {
+        self.pod = pod;
+        self.node = pod.map(|pod| pod.spec.node_name.clone()).filter(|node| !node.is_empty());
+    }
+}

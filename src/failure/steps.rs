@@ -1,0 +1,188 @@
+//! A workflow's failure: that of the steps which decided it, with equal ones grouped.
+
+use jiff::Timestamp;
+
+use super::lead::cause_of_death;
+use super::{Evidence, Failure, Sight, among_pods};
+use crate::finding::obstacle::Blame;
+use crate::k8s::kind::Kind;
+use crate::kinds::argo::{Node, NodeType, Workflow};
+use crate::logs::Digest;
+use crate::logs::deaths::How;
+use crate::logs::digest::are_alike;
+use crate::logs::known::{Known, Role};
+use crate::text::{count, shortened, some_of};
+
+/// Of a larger fan-out, the other steps are judged by their messages.
+const MOST_PODS_READ: usize = 32;
+const MOST_GROUPS: usize = 4;
+
+pub fn of_workflow<'a>(workflow: &'a Workflow, sight: Sight<'a>) -> Failure<'a> {
+    let steps = workflow.failed_steps();
+    let by_own_message = by_message(Kind::Workflow, workflow.finished_at, &workflow.message);
+    // What a stop or a deadline ended is no cause.
+    let by_order = by_own_message.clone().filter(|it| ["stopped", "deadline-exceeded"].contains(&it.cause.id.as_str()));
+    let Some(first) = steps.first() else {
+        return by_own_message.unwrap_or_else(|| without_steps(workflow));
+    };
+    if let Some(failure) = by_order
+        && (failure.cause.id == "stopped" || first.kind.is_parent())
+    {
+        return failure;
+    }
+    let mut groups: Vec<(Failure, Vec<&Node>)> = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        let has_same_message =
+            |members: &[&Node]| members[0].template == step.template && members[0].message == step.message;
+        if index >= MOST_PODS_READ {
+            groups
+                .iter_mut()
+                .find(|(_, members)| has_same_message(members))
+                .into_iter()
+                .for_each(|(_, members)| members.push(step));
+            continue;
+        }
+        let failure = of_step(workflow, step, sight);
+        let is_equal = |(first, members): &&mut (Failure, Vec<&Node>)| {
+            members[0].template == step.template
+                && first.cause.id == failure.cause.id
+                && are_alike(&first.what, &failure.what)
+        };
+        match groups.iter_mut().find(is_equal) {
+            Some((_, members)) => members.push(step),
+            None => groups.push((failure, vec![step])),
+        }
+    }
+    let mut groups = groups.into_iter().map(|(failure, members)| grouped(workflow, failure, &members));
+    let Some(mut failure) = groups.next() else { return without_steps(workflow) };
+    for other in groups.take(MOST_GROUPS) {
+        failure.evidence.push(Evidence::new("also", other.time, &other.sentence()));
+    }
+    if let Some(handler) = workflow.failed_exit_steps().first().filter(|handler| handler.id != first.id) {
+        let text = format!("the exit handler's step {} failed too: {}", handler.display_name(), handler.message);
+        failure.evidence.push(Evidence::new("also", handler.finished_at, &text));
+    }
+    failure
+}
+
+fn without_steps<'a>(workflow: &Workflow) -> Failure<'a> {
+    let mut failure = Failure::new(Known::get("unknown"), "it");
+    if workflow.offloaded {
+        failure.not_seen.push("its nodes: they are offloaded to a database".to_owned());
+    } else if !workflow.message.is_empty() {
+        failure = Failure::new(Known::get("controller-error"), "it");
+        failure.what = format!(
+            "was ended by the controller: {}",
+            shortened(&Evidence::new("", None, &workflow.message).text, 160)
+        );
+    }
+    if !workflow.message.is_empty() {
+        failure.evidence.push(Evidence::new("status of the Workflow", workflow.finished_at, &workflow.message));
+    }
+    failure
+}
+
+fn grouped<'a>(workflow: &Workflow, mut failure: Failure<'a>, members: &[&Node]) -> Failure<'a> {
+    if members.len() == 1 {
+        return failure;
+    }
+    let first = members[0];
+    let runs_same_template = |node: &&Node| {
+        node.kind == first.kind && node.template == first.template && workflow.nodes.next_attempt(node).is_none()
+    };
+    let all = workflow.nodes.iter().filter(runs_same_template).count();
+    failure.subject = format!("{} of {} of template {}", members.len(), count(all, "step"), first.template);
+    let names = some_of(members[1..].iter().map(|member| member.display_name()), 3);
+    failure.evidence.push(Evidence::new(
+        count(members.len() - 1, "other step"),
+        None,
+        &format!("failed alike: {names}"),
+    ));
+    if members.len() == all {
+        failure.pod = None;
+        failure.node = failure.node.filter(|node| members.iter().all(|member| member.host() == Some(node)));
+    }
+    failure
+}
+
+fn of_step<'a>(workflow: &'a Workflow, step: &Node, sight: Sight<'a>) -> Failure<'a> {
+    let pod_node = if step.kind == NodeType::Container { workflow.nodes.boundary(step) } else { Some(step) };
+    let pod_node = pod_node.filter(|node| node.kind == NodeType::Pod);
+    let pod = pod_node.and_then(|node| workflow.pod_for(sight.graph, node));
+    let said = Evidence::new(
+        format!("step {}", step.display_name()),
+        step.finished_at,
+        &format!("{}: {}", step.phase, step.message),
+    );
+    let by_pod = pod.map(|pod| among_pods(workflow, &[pod], sight));
+    let by_status = Known::in_status(&step.message).filter(|known| known.role == Role::Cause);
+    let mut failure = match by_pod {
+        // Only the controller knows that it killed the pod, as for a deadline.
+        Some(by_pod) if !by_pod.is_unknown() && by_status.is_none_or(|known| known.id == by_pod.cause.id) => by_pod,
+        _ => by_steps_message(step, pod_node.is_some(), by_pod),
+    };
+    let in_executor =
+        failure.log.as_ref().is_some_and(|log| ["init", "wait", "supervisor"].contains(&log.container.as_str()));
+    if in_executor && failure.cause.id == "exit-code" {
+        let cause = Known::get("artifact-failed");
+        failure = Failure { cause, blame: cause.blame, what: cause.what.clone(), ..failure };
+    }
+    failure.subject = format!("step {}", step.display_name());
+    failure.time = failure.time.or(step.finished_at);
+    failure.place_in(pod);
+    failure.node = failure.node.or(pod_node.and_then(Node::host).cloned());
+    failure.evidence.push(said);
+    if pod.is_none() && pod_node.is_some() && sight.graph.snapshot.has_pods_of(workflow) {
+        failure.not_seen.push(format!("the log of step {}: its pod is gone", step.display_name()));
+    }
+    failure
+}
+
+fn by_steps_message<'a>(step: &Node, had_pod: bool, by_pod: Option<Failure<'a>>) -> Failure<'a> {
+    let exit = step.message.split_once("(exit code ").and_then(|(before, rest)| {
+        let (code, said) = rest.split_once(')')?;
+        Some((before, code.parse().ok()?, said.trim_start_matches([':', ' '])))
+    });
+    let quoted = exit.and_then(|(_, _, said)| by_quoted_output(said));
+    let by_code = exit.and_then(|(before, code, _)| {
+        if ["init:", "wait:", "supervisor:"].iter().any(|executor| before.starts_with(executor)) {
+            return Some(Failure::new(Known::get("artifact-failed"), ""));
+        }
+        let (cause, what) = cause_of_death(How::of_exit_code(code))?;
+        let blame = if cause.role == Role::Hint { Blame::Unknown } else { cause.blame };
+        Some(Failure { what, blame, ..Failure::new(cause, "") })
+    });
+    let by_status = Known::in_status(&step.message).map(|known| Failure::new(known, ""));
+    let failure = by_status.or(quoted).or(by_code).unwrap_or_else(|| {
+        let cause = Known::get(if had_pod || step.message.is_empty() { "unknown" } else { "controller-error" });
+        let said = shortened(&Evidence::new("", None, &step.message).text, 160).into_owned();
+        let what = if said.is_empty() { cause.what.clone() } else { format!("failed with: {said}") };
+        Failure { what, ..Failure::new(cause, "") }
+    });
+    match by_pod {
+        Some(Failure { log, not_seen, .. }) => Failure { log, not_seen, ..failure },
+        None => failure,
+    }
+}
+
+fn by_quoted_output<'a>(text: &str) -> Option<Failure<'a>> {
+    if text.is_empty() {
+        return None;
+    }
+    let fault = Digest::of(text).faults.pop()?;
+    let mut failure = Failure::new(fault.known.unwrap_or_else(|| Known::get("exception")), "it");
+    if fault.known.is_none() {
+        failure.what = format!("failed with {}", shortened(&fault.quote.text, 160));
+    }
+    failure.evidence.push(Evidence::quoting("quoted output", &fault.quote));
+    Some(failure)
+}
+
+/// What a job's own message shows: a known reason, or an error in the output that it quotes.
+pub fn by_message<'a>(kind: Kind, time: Option<Timestamp>, message: &str) -> Option<Failure<'a>> {
+    let (first_line, rest) = message.split_once('\n').unwrap_or((message, ""));
+    let mut failure =
+        Known::in_status(first_line).map(|known| Failure::new(known, "it")).or_else(|| by_quoted_output(rest))?;
+    failure.evidence.push(Evidence::new(format!("status of the {kind}"), time, first_line));
+    Some(Failure { time, ..failure })
+}
