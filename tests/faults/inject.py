@@ -52,7 +52,9 @@ STATES = {"hang": "hung", "ok-checkpoint": "running", "ok-quiet": "running"}
 STATES |= {"mpi-hang": "hung", "ok-caught": "succeeded", "mpi-ok": "succeeded"}
 # The seconds from the end of a recording to the time at which it is judged.
 LATER = {"hang": 3 * 3600, "mpi-hang": 5 * 3600, "ok-quiet": 0}
-ENTER = 'hostname "$0" && mount --bind "$0.hosts" /etc/hosts && exec "$@"'
+ENTER = """hostname "$0" && mount --bind "$0.hosts" /etc/hosts &&
+mount -t tmpfs shm /dev/shm && exec "$@"
+"""
 MPI_ENV = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",

@@ -9,6 +9,7 @@ import sys
 import time
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import torch
 import torch.distributed as dist
@@ -111,8 +112,9 @@ def main() -> None:
     model = torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(8, 1))
     workers = int(PLAN["fault"].startswith("loader"))
     steps = 1000 if PLAN["state"] == "running" else STEPS
-    loader = torch.utils.data.DataLoader(
-        range(steps), collate_fn=collate, num_workers=workers
+    rows: Any = range(steps)
+    loader: Any = torch.utils.data.DataLoader(
+        rows, collate_fn=collate, num_workers=workers
     )
     for step, batch in enumerate(loader):
         due = step == PLAN["step"]
