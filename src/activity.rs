@@ -6,13 +6,16 @@ use crate::k8s::pod::Pod;
 use crate::k8s::view::downcast;
 use crate::kinds::argo::Workflow;
 use crate::snapshot::graph::Graph;
-use crate::snapshot::job::Job;
+use crate::snapshot::job::{Job, Pace};
 
 const START_UP: SignedDuration = SignedDuration::from_mins(5);
 
 /// The pods that run its work now. A workflow's daemons and agents only serve that.
 pub fn working_pods<'a>(job: &dyn Job, graph: &Graph<'a>) -> Vec<&'a Pod> {
     let mut pods = graph.pods_of(job.meta());
+    if pods.is_empty() || job.pace() == Pace::Preparing {
+        return Vec::new();
+    }
     pods.retain(|pod| pod.is_at_work());
     if let Some(workflow) = downcast::<Workflow>(job) {
         let serves =
@@ -22,9 +25,42 @@ pub fn working_pods<'a>(job: &dyn Job, graph: &Graph<'a>) -> Vec<&'a Pod> {
     pods
 }
 
+/// Whether anything of it runs that may get it further, be that only the saving of a step's outputs.
+pub fn is_moving(job: &dyn Job, graph: &Graph) -> bool {
+    let is_saving = |pod: &Pod| {
+        let mut running = pod.regular_containers().iter().filter(|container| container.state.running.is_some());
+        pod.is_running() && !pod.is_at_work() && running.any(|container| container.name == "wait")
+    };
+    match job.pace() {
+        Pace::Moving => true,
+        Pace::Preparing => false,
+        Pace::AsItsPods => {
+            let pods = graph.pods_of(job.meta());
+            // A pod in a phase that we do not know, or that could not be read, is never taken for stalled.
+            !working_pods(job, graph).is_empty()
+                || pods.iter().any(|pod| is_saving(pod) || !(pod.is_finished() || pod.is_unfinished()))
+        }
+    }
+}
+
+/// The last time that it, a part or a pod was created, started, ended or edited.
+pub fn last_movement(job: &dyn Job, graph: &Graph) -> Option<Timestamp> {
+    let meta = job.meta();
+    let mut times = vec![job.stage().since, job.started_at(), meta.last_written()];
+    times.extend(downcast(job).map(Workflow::last_activity));
+    for part in graph.parts_of(meta) {
+        times.extend([part.meta().creation_timestamp, part.as_job().and_then(|part| part.stage().since)]);
+    }
+    for pod in graph.pods_of(meta) {
+        let starts = pod.containers().filter_map(|container| container.state.running.as_ref()?.started_at);
+        times.extend([pod.meta.creation_timestamp, pod.last_sign_of_life(), starts.max()]);
+    }
+    times.into_iter().max().flatten()
+}
+
 /// Whether any of its work has ever run.
 pub fn has_begun(job: &dyn Job, graph: &Graph) -> bool {
-    job.records_work() || graph.pods_of(job.meta()).into_iter().any(Pod::has_begun)
+    job.records_work() || (job.pace() != Pace::Preparing && graph.pods_of(job.meta()).into_iter().any(Pod::has_begun))
 }
 
 /// The pod whose container failed and was restarted last while a peer ran on, and when it failed.

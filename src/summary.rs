@@ -122,10 +122,10 @@ impl JobState {
 
     fn add(&mut self, finding: &Finding, exists: bool) {
         if self.severity.is_none() {
-            (self.severity, self.rule, self.since) =
-                (Some(finding.severity), Some(finding.rule), finding.since.or(self.since));
+            (self.rule, self.since) = (Some(finding.rule), finding.since.or(self.since));
             self.command.clone_from(&finding.command);
         }
+        self.severity = self.severity.max(Some(finding.severity));
         let gpus = finding.gpus.unwrap_or(0);
         if !exists {
             (self.pods, self.gpus) =

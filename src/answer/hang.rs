@@ -22,6 +22,8 @@ const SHORTEST_SILENCE: SignedDuration = SignedDuration::from_mins(20);
 /// Checkpoints of three hours are on record.
 const SLOW_PHASE: SignedDuration = SignedDuration::from_hours(4);
 const LONGEST_WAITING: SignedDuration = SignedDuration::from_hours(1);
+/// Many programs print their first few steps, and then only every thousandth.
+const AFTER_FIRST_STEPS: SignedDuration = SignedDuration::from_hours(2);
 /// A rhythm takes this many steps or, in a log that counts none, this many lines over some time.
 const STEPS_IN_A_RHYTHM: u32 = 5;
 const LINES_IN_A_RHYTHM: u32 = 20;
@@ -174,7 +176,8 @@ impl<'a> Watch<'a> {
     fn silence(&self, speaker: Voice, latest: Voice) -> Option<Failure<'a>> {
         let (quiet, rhythm) = (self.since(latest.1.last_life.time)?, speaker.1);
         let mut failure = Failure::new(Known::get("silent"), "it");
-        if has_rhythm(rhythm) && quiet > self.patience(speaker, latest, SHORTEST_SILENCE) {
+        let least = if has_rhythm(rhythm) { SHORTEST_SILENCE } else { AFTER_FIRST_STEPS };
+        if (has_rhythm(rhythm) || rhythm.steps > 1) && quiet > self.patience(speaker, latest, least) {
             let pause = span(self.now, self.now.checked_add(rhythm.longest_pause).ok()?);
             failure.what = format!("has shown no work in any log since, and never paused for more than {pause} before");
         } else if rhythm.waits >= 3 && quiet > self.patience(speaker, latest, LONGEST_WAITING) {

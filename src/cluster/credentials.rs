@@ -131,7 +131,7 @@ pub fn basic(user: &str, password: &SecretString) -> Result<HeaderValue> {
     secret_header(format!("Basic {}", BASE64_STANDARD.encode(format!("{user}:{}", password.expose_secret()))))
 }
 
-fn secret_header(value: String) -> Result<HeaderValue> {
+pub fn secret_header(value: String) -> Result<HeaderValue> {
     let header = HeaderValue::try_from(value).ok();
     let mut header = header.context("the token has a line break or another control character in it")?;
     header.set_sensitive(true);

@@ -1,5 +1,6 @@
 //! The only module that speaks to a cluster.
 
+mod argo_server;
 mod client;
 mod config;
 mod credentials;
@@ -51,12 +52,16 @@ pub struct Cluster {
 impl Cluster {
     /// Reads the configuration, and obtains the credential. No request is sent yet.
     pub async fn connect(options: &Options) -> Result<Self> {
-        let config::Settings { route, credentials, identity, namespace } = config::load(options)?;
+        Self::with(config::load(options)?, options.request_timeout).await
+    }
+
+    async fn with(settings: config::Settings, request_timeout: Duration) -> Result<Self> {
+        let config::Settings { route, credentials, identity, namespace } = settings;
         Ok(Self {
             sessions: session::Sessions::start(route, credentials).await?,
             identity,
             default_namespace: namespace,
-            request_timeout: options.request_timeout,
+            request_timeout,
             server_time: Cell::default(),
             is_api: Cell::default(),
             served: RefCell::default(),

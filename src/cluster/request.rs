@@ -30,6 +30,10 @@ pub(super) fn group_path(kind: Kind, version: &str) -> String {
     format!("/{root}/{}", kind.api_version(version))
 }
 
+pub(super) fn segment(name: &str) -> String {
+    utf8_percent_encode(name, IN_A_SEGMENT).to_string()
+}
+
 impl Request {
     pub fn new(built: Built, attempted: String) -> Result<Self, Error> {
         match built {
@@ -59,7 +63,7 @@ impl Request {
         if let Some(namespace) = namespace
             && kind.is_namespaced()
         {
-            path += &format!("/namespaces/{}", utf8_percent_encode(namespace, IN_A_SEGMENT));
+            path += &format!("/namespaces/{}", segment(namespace));
             attempted += &format!(" in namespace {namespace}");
         }
         Self::new(build(kube::core::Request::new(format!("{path}/{}", kind.info().plural))), attempted)

@@ -119,3 +119,12 @@ pub fn scope(mut selection: Selection, args: &ClusterArgs, cluster: &Cluster) ->
     }
     Ok(selection)
 }
+
+/// The flags that name the files again. Standard input cannot be read twice.
+pub fn file_flags(words: &[String], files: &[PathBuf]) -> Vec<String> {
+    let paths = split_words(words, files).0;
+    if paths.iter().any(|path| path == Path::new("-")) {
+        return Vec::new();
+    }
+    paths.iter().flat_map(|path| ["-f".to_owned(), path.display().to_string()]).collect()
+}

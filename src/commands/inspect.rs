@@ -13,8 +13,9 @@ use crate::summary::Overview;
 
 pub async fn run(InspectArgs { jobs: args }: &InspectArgs, global: &GlobalArgs) -> Result<Exit> {
     let input = input::read(&args.jobs, &args.files, &global.cluster, Depth::Explain).await?;
-    let options =
+    let mut options =
         examination::options(&args.clock, &args.rules, global, Consent::default(), input.reading.snapshot.taken_at);
+    options.suggest.file_flags = input::file_flags(&args.jobs, &args.files);
     let examined = examine(&input.reading, &input.selection, &options);
     let exit = examination::complain_of(&examined.failures);
     let mut report = examination::report(&input, &examined);

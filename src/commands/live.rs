@@ -93,5 +93,5 @@ pub fn suggest(args: &ClusterArgs) -> Suggest {
     if args.insecure_skip_tls_verify {
         cluster_flags.push("--insecure-skip-tls-verify".to_owned());
     }
-    Suggest { cluster_flags }
+    Suggest { cluster_flags, file_flags: Vec::new() }
 }

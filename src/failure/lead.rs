@@ -148,7 +148,9 @@ impl<'a> Lead<'a> {
             Some(crash) if crash.strength < lead.strength && fault.form != Form::Uncaught => return Some(crash),
             Some(dead) if fault.rank.is_none_or(|rank| Some(rank) == dead.failure.rank) => {
                 (lead.failure.rank, lead.host) = (fault.rank.or(dead.failure.rank), dead.host);
-                lead.failure.evidence.extend(death.map(|death| Evidence::quoting(source, &death.quote)));
+                if fault.rank.is_none() && lead.failure.rank.is_some() {
+                    lead.failure.evidence.extend(death.map(|death| Evidence::quoting(source, &death.quote)));
+                }
                 // A program may well fail of a lost connection, and that is no mere hint if its peers only echo it.
                 lead.strength = lead.strength.min(Strength::Exception);
             }
@@ -187,8 +189,12 @@ impl<'a> Lead<'a> {
             [] => outlived.or(output.last_remark.as_ref()).into_iter().collect(),
             complaints => complaints.iter().collect(),
         };
-        if let Some(complaint) = output.complaints.first() {
-            self.failure.what += &format!(" after saying: {}", shortened(&complaint.text, MOST_IN_A_SENTENCE));
+        let is_just_before = |quote: &&&Quote| {
+            quote.time.zip(self.failure.time).is_some_and(|(said, died)| died.duration_since(said) < EPISODE)
+        };
+        let reason = output.complaints.first().or(words.first().filter(is_just_before).copied());
+        if let Some(reason) = reason {
+            self.failure.what += &format!(" after saying: {}", shortened(&reason.text, MOST_IN_A_SENTENCE));
         }
         self.failure.evidence.splice(..0, words.into_iter().map(|quote| Evidence::quoting(source, quote)));
     }
@@ -218,6 +224,7 @@ pub fn cause_of_death(how: How) -> Option<(&'static Known, String)> {
         How::Exit(126 | 127) => plain("program-not-found"),
         How::Exit(code) => Some((Known::get("exit-code"), format!("exited with code {code}"))),
         How::MpiAbort => plain("mpi-abort"),
+        How::MpiError => Some((Known::get("exit-code"), "was aborted by MPI".to_owned())),
         How::Vanished => plain("rank-vanished"),
     }
 }
@@ -233,7 +240,11 @@ fn has_echoes(output: &Digest) -> bool {
 /// Whether the rank died of what it said about a peer.
 fn is_echo(death: &Death, output: &Digest) -> bool {
     let ranks = &output.echoes.ranks;
-    let dies_of_exception = matches!(death.how, How::Exit(_) | How::MpiAbort | How::Signal(SIGABRT));
+    let dies_of_exception = match death.how {
+        How::Exit(_) | How::MpiError | How::Signal(SIGABRT) => true,
+        How::MpiAbort => output.echoes.has_exception,
+        How::Signal(_) | How::Vanished => false,
+    };
     // Lines that name no rank may be any rank's, unless the others do name theirs.
     let may_have_echoed = ranks.iter().eq([&None]) || (death.rank.is_none() && !ranks.is_empty());
     (death.rank.is_some() && ranks.contains(&death.rank)) || (dies_of_exception && may_have_echoed)

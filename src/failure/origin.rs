@@ -13,10 +13,10 @@ use crate::k8s::pod::Pod;
 use crate::k8s::view::downcast;
 use crate::kinds::kubeflow::ReplicaJob;
 use crate::logs::digest::{SURVIVAL, are_alike};
-use crate::logs::known::{Known, Role, fragment_of_line};
+use crate::logs::known::{Known, Role};
 use crate::logs::{Digest, Quote};
 use crate::snapshot::job::Job;
-use crate::text::{count, reason_and_message, shortened};
+use crate::text::{count, reason_and_message};
 
 /// How far apart two nodes' clocks, and a status's whole seconds, may be.
 const SKEW: SignedDuration = SignedDuration::from_secs(2);
@@ -124,11 +124,7 @@ impl<'a> Scene<'a> {
         if pod.status.phase != "Pending" || !is_before(pod.meta.creation_timestamp, first_end, SKEW) {
             return None;
         }
-        let unscheduled =
-            pod.status.conditions.get("PodScheduled").map(|it| reason_and_message(&it.reason, &it.message));
-        let mut waits = pod.containers().filter_map(|container| container.state.waiting.as_deref());
-        let reason = unscheduled.or_else(|| waits.next().map(|it| reason_and_message(&it.reason, &it.message)));
-        let text = reason_and_message("Pending", &reason.unwrap_or_default());
+        let text = reason_and_message("Pending", &pod.waits_for().unwrap_or_default());
         let evidence = Evidence::new(format!("status of {}", pod.meta.name), pod.meta.creation_timestamp, &text);
         Some(Lead::new(pod, Known::get("peer-never-started"), Strength::Hint, evidence))
     }
@@ -194,8 +190,12 @@ impl<'a> Scene<'a> {
         if is_launchers {
             self.place_launchers_word(lead, &mut failure);
         } else if witnesses.len() > 1 && witnesses.len() * 2 > failed {
-            let share = if witnesses.len() == failed { "all".to_owned() } else { format!("{} of", witnesses.len()) };
-            (failure.subject, failure.rank) = (format!("{share} {}", count(failed, "failed pod")), None);
+            let subject = match witnesses.len() {
+                2 if self.pods.len() == 2 => "both pods".to_owned(),
+                alike if alike == self.pods.len() => format!("all {alike} pods"),
+                alike => format!("{alike} of {} pods", self.pods.len()),
+            };
+            (failure.subject, failure.rank) = (subject, None);
             let node = &lead.witness.spec.node_name;
             if !node.is_empty() && alike.iter().all(|other| other.witness.spec.node_name == *node) {
                 failure.node = Some(node.clone());
@@ -358,8 +358,8 @@ impl<'a> Scene<'a> {
             others.filter_map(|(run, log)| Some((run.id.pod.as_str(), &log.echoes.first.as_ref()?.1))).collect();
         let (_, first) = echoes.iter().min_by_key(|(_, quote)| quote.time)?;
         let pods: HashSet<&str> = echoes.iter().map(|(pod, _)| *pod).collect();
-        let words = fragment_of_line(&first.text).map_or(shortened(&first.text, 60), Into::into);
-        Some(Evidence::new(count(pods.len(), "other pod"), first.time, &format!("only lost a peer (\"{words}\")")))
+        let text = if failure.cause.role < Role::Symptom { "only lost touch with a peer" } else { "said the like" };
+        Some(Evidence::new(count(pods.len(), "other pod"), first.time, text))
     }
 }
 

@@ -6,7 +6,7 @@ use super::lead::cause_of_death;
 use super::{Evidence, Failure, Sight, among_pods};
 use crate::finding::obstacle::Blame;
 use crate::k8s::kind::Kind;
-use crate::kinds::argo::{Node, NodeType, Workflow};
+use crate::kinds::argo::{Node, NodeType, Offload, Workflow};
 use crate::logs::Digest;
 use crate::logs::deaths::How;
 use crate::logs::digest::are_alike;
@@ -67,8 +67,9 @@ pub fn of_workflow<'a>(workflow: &'a Workflow, sight: Sight<'a>) -> Failure<'a> 
 
 fn without_steps<'a>(workflow: &Workflow) -> Failure<'a> {
     let mut failure = Failure::new(Known::get("unknown"), "it");
-    if workflow.offloaded {
-        failure.not_seen.push("its nodes: they are offloaded to a database".to_owned());
+    if let Offload::Unread(reason) = &workflow.offload {
+        let reason = if reason.is_empty() { "ARGO_SERVER names no server to read them through" } else { reason };
+        failure.not_seen.push(format!("its nodes, which are offloaded to a database: {reason}"));
     } else if !workflow.message.is_empty() {
         failure = Failure::new(Known::get("controller-error"), "it");
         failure.what = format!(

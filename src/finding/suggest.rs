@@ -9,6 +9,8 @@ use crate::text::shell_word;
 #[derive(Clone, Default)]
 pub struct Suggest {
     pub cluster_flags: Vec<String>,
+    /// The files that were read in place of a cluster, for our own commands that only read.
+    pub file_flags: Vec<String>,
 }
 
 impl Suggest {
@@ -45,6 +47,9 @@ impl Suggest {
     pub fn ours(&self, subcommand: &str, job: &JobId, flags: &[&str]) -> String {
         let typed = format!("{}/{}", job.kind.typed(), job.name);
         let command = self.kubectl(&["jobdoctor", subcommand, &typed], &job.namespace);
+        let only_reads = matches!(subcommand, "inspect" | "why");
+        let files = self.file_flags.iter().map(|flag| shell_word(flag)).collect::<Vec<_>>().join(" ");
+        let command = if only_reads && !files.is_empty() { format!("{command} {files}") } else { command };
         flags.iter().fold(command, |command, flag| format!("{command} {flag}"))
     }
 }

@@ -9,6 +9,7 @@ use crate::k8s::kind::Kind;
 use crate::k8s::meta::{Conditions, Meta};
 use crate::k8s::pod_spec::{PodSpec, SpecFacts};
 use crate::k8s::view::view;
+use crate::text::reason_and_message;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -74,16 +75,7 @@ pub struct Terminated {
 }
 
 /// Containers that controllers and webhooks add beside the work.
-const HELPERS: &[&str] = &[
-    "wait",
-    "supervisor",
-    "autoscaler",
-    "istio-proxy",
-    "linkerd-proxy",
-    "vault-agent",
-    "cloud-sql-proxy",
-    "gke-gcsfuse-sidecar",
-];
+const HELPERS: &[&str] = &["wait", "supervisor", "autoscaler", "vault-agent", "fluent-bit", "fluentd"];
 
 view!(Pod, derive_facts);
 
@@ -160,7 +152,34 @@ impl Pod {
     }
 
     pub fn is_helper(&self, container: &ContainerStatus) -> bool {
-        HELPERS.contains(&container.name.as_str()) || self.derived.sidecars.contains(&container.name)
+        let name = container.name.as_str();
+        HELPERS.contains(&name)
+            || name.ends_with("-proxy")
+            || name.contains("sidecar")
+            || self.derived.sidecars.contains(&container.name)
+    }
+
+    /// The containers beside the init containers.
+    pub fn regular_containers(&self) -> &[ContainerStatus] {
+        &self.status.container_statuses
+    }
+
+    /// The init container that the others wait for.
+    pub fn current_init(&self) -> Option<&ContainerStatus> {
+        let is_done = |init: &ContainerStatus| init.state.terminated.as_ref().is_some_and(|end| end.exit_code == 0);
+        let open = || self.status.init_container_statuses.iter().filter(|init| !is_done(init));
+        // A sidecar that has started lets the next one start.
+        let is_started_sidecar =
+            |init: &ContainerStatus| self.derived.sidecars.contains(&init.name) && init.state.running.is_some();
+        open().find(|init| !is_started_sidecar(init))
+    }
+
+    /// What the scheduler or the kubelet gives as the reason that it has not started.
+    pub fn waits_for(&self) -> Option<String> {
+        let unscheduled =
+            self.status.conditions.get("PodScheduled").map(|it| reason_and_message(&it.reason, &it.message));
+        let mut waits = self.containers().filter_map(|container| container.state.waiting.as_deref());
+        unscheduled.or_else(|| waits.next().map(|it| reason_and_message(&it.reason, &it.message)))
     }
 
     /// Whether its work is running now.

@@ -1,5 +1,6 @@
 //! Kubernetes' own Job, and JobSet, which is made of Jobs. Either may be a part of a larger job.
 
+use compact_str::CompactString;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +11,7 @@ use crate::k8s::pod::Pod;
 use crate::k8s::view::view;
 use crate::snapshot::Snapshot;
 use crate::snapshot::graph::Graph;
-use crate::snapshot::job::{Job, Stage, other_manager};
+use crate::snapshot::job::{Headcount, Job, Stage, odd_conditions, other_manager};
 use crate::snapshot::search::{Depth, Search, Want, Which, selector};
 use crate::text::reason_and_message;
 
@@ -20,8 +21,8 @@ pub struct Batch {
     #[serde(rename = "metadata")]
     pub meta: Meta,
     pub spec: Spec,
-    status: Status,
-    derived: Derived,
+    pub status: Status,
+    pub derived: Derived,
 }
 view!(Batch, derive_facts);
 
@@ -31,6 +32,8 @@ pub struct Spec {
     pub suspend: bool,
     managed_by: String,
     manual_selector: bool,
+    parallelism: Option<u32>,
+    completions: Option<u32>,
     #[serde(skip_serializing)]
     template: Template,
 }
@@ -45,26 +48,41 @@ struct Template {
 #[serde(default)]
 struct TemplateSpec {
     subdomain: String,
+    containers: Vec<Named>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Named {
+    name: CompactString,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-struct Derived {
+pub struct Derived {
     has_subdomain: bool,
+    /// Those of its template, while it is unfinished. Any other in its pods was injected.
+    pub containers: Vec<CompactString>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-struct Status {
+pub struct Status {
     conditions: Conditions,
     start_time: Option<Timestamp>,
     succeeded: u32,
+    active: u32,
+    /// A JobSet's.
+    pub restarts: u32,
 }
 
 impl Batch {
     fn derive_facts(&mut self) {
         let template = std::mem::take(&mut self.spec.template).spec;
         self.derived.has_subdomain |= !template.subdomain.is_empty();
+        if self.ending().is_none() {
+            self.derived.containers.extend(template.containers.into_iter().map(|container| container.name));
+        }
     }
 
     /// The JobSet or Job of this name, if `owner` controls it.
@@ -120,6 +138,27 @@ impl Job for Batch {
 
     fn records_work(&self) -> bool {
         self.status.succeeded > 0
+    }
+
+    fn pause(&self) -> Option<String> {
+        (self.spec.parallelism == Some(0)).then(|| "its parallelism is 0".to_owned())
+    }
+
+    fn headcount(&self) -> Option<Headcount> {
+        let Status { succeeded, active, conditions, .. } = &self.status;
+        let left = match self.spec.completions {
+            Some(completions) => completions.saturating_sub(*succeeded),
+            // The pods of a work queue are not replaced once one has succeeded.
+            None if *succeeded > 0 => 0,
+            None => u32::MAX,
+        };
+        let is_ending = conditions.first_true(&["FailureTarget", "SuccessCriteriaMet"]).is_some();
+        let wanted = self.spec.parallelism.unwrap_or(1).min(left);
+        (self.meta.kind == Kind::Job && !is_ending).then_some(Headcount { wanted, counted: *active })
+    }
+
+    fn complaints(&self) -> Vec<String> {
+        odd_conditions(&self.status.conditions, &["Suspended", "StartupPolicyCompleted"])
     }
 
     fn foreign_manager(&self) -> Option<&str> {

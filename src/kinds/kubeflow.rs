@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -11,7 +12,7 @@ use crate::k8s::meta::{Condition, Conditions, Meta};
 use crate::k8s::pod::Pod;
 use crate::k8s::table::{Controller, MPI_OPERATOR, TRAINING_OPERATOR};
 use crate::k8s::view::view;
-use crate::snapshot::job::{Cleanup, Job, Keeping, Stage, other_manager};
+use crate::snapshot::job::{Cleanup, Headcount, Job, Keeping, Stage, odd_conditions, other_manager};
 use crate::text::reason_and_message;
 
 const KEPT_ON_REQUEST: Keeping = Keeping { why: "its cleanPodPolicy is None", instead: None };
@@ -37,6 +38,8 @@ pub struct Spec {
     pub launcher_creation_policy: String,
     slots_per_worker: Option<u32>,
     run_launcher_as_worker: bool,
+    #[serde(skip_serializing)]
+    elastic_policy: Option<IgnoredAny>,
     /// Only MPIJob v1 reads it here.
     clean_pod_policy: String,
     #[serde(rename = "mpiReplicaSpecs", alias = "pytorchReplicaSpecs", alias = "tfReplicaSpecs")]
@@ -80,12 +83,14 @@ pub struct Status {
 #[serde(default)]
 struct ReplicaStatus {
     active: u32,
+    succeeded: u32,
+    failed: u32,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Derived {
-    /// The launcher is seen to discover its hosts. A wrapper script can hide that.
+    /// It has an `elasticPolicy`, or its launcher is seen to discover its hosts. A wrapper script can hide that.
     pub elastic: bool,
 }
 
@@ -93,6 +98,7 @@ view!(ReplicaJob, derive_facts);
 
 impl ReplicaJob {
     fn derive_facts(&mut self) {
+        self.derived.elastic |= self.spec.elastic_policy.is_some();
         for template in self.spec.roles.values_mut().filter_map(|role| role.template.take()) {
             self.derived.elastic |=
                 ["discover_hosts.sh", "--host-discovery-script"].iter().any(|mark| template.get().contains(mark));
@@ -211,6 +217,22 @@ impl Job for ReplicaJob {
 
     fn records_work(&self) -> bool {
         self.status.conditions.first_true(&["Running", "Restarting"]).is_some()
+    }
+
+    /// A launcher may wait for the workers, and is not counted.
+    fn headcount(&self) -> Option<Headcount> {
+        let mut count = Headcount { wanted: 0, counted: 0 };
+        for (role, spec) in self.spec.roles.iter().filter(|(role, _)| *role != "Launcher") {
+            let status = self.status.replica_statuses.get(role).cloned().unwrap_or_default();
+            count.wanted = count.wanted.saturating_add(spec.replicas.unwrap_or(1));
+            count.counted =
+                [status.active, status.succeeded, status.failed].into_iter().fold(count.counted, u32::saturating_add);
+        }
+        Some(count)
+    }
+
+    fn complaints(&self) -> Vec<String> {
+        odd_conditions(&self.status.conditions, &["Created", "Running", "Suspended"])
     }
 
     fn foreign_manager(&self) -> Option<&str> {

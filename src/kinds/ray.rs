@@ -10,7 +10,7 @@ use crate::k8s::kind::Kind;
 use crate::k8s::meta::Meta;
 use crate::k8s::pod::Pod;
 use crate::k8s::view::view;
-use crate::snapshot::job::{Cleanup, Job, Keeping, Stage, other_manager};
+use crate::snapshot::job::{Cleanup, Job, Keeping, Pace, Stage, other_manager};
 use crate::snapshot::search::Search;
 use crate::text::reason_and_message;
 
@@ -117,6 +117,21 @@ impl Job for RayJob {
     /// Ray gives work to whichever workers there are, once all have come up.
     fn is_gang(&self) -> bool {
         self.status.job_deployment_status == "Initializing"
+    }
+
+    fn pace(&self) -> Pace {
+        match self.status.job_deployment_status.as_str() {
+            "" | "Initializing" | "Suspending" | "Retrying" => Pace::Preparing,
+            _ => Pace::Moving,
+        }
+    }
+
+    fn records_work(&self) -> bool {
+        self.status.job_deployment_status == "Running"
+    }
+
+    fn pause(&self) -> Option<String> {
+        (self.status.job_deployment_status == "Waiting").then(|| "it waits for its user to submit the work".to_owned())
     }
 
     fn foreign_manager(&self) -> Option<&str> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,7 @@ use crate::k8s::view::view;
 use crate::kinds::reserved::framework_that_owns;
 use crate::snapshot::Snapshot;
 use crate::snapshot::graph::Graph;
-use crate::snapshot::job::{Job, Stage, other_manager};
+use crate::snapshot::job::{Job, Stage, odd_conditions, other_manager};
 use crate::snapshot::search::{Depth, Need, Search, Want};
 use crate::text::reason_and_message;
 
@@ -56,9 +57,18 @@ pub struct Variable {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(rename_all = "camelCase", default)]
 pub struct Status {
     pub conditions: Conditions,
+    pub trainer_status: TrainerStatus,
+}
+
+/// What the training code reports of itself, if it does.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct TrainerStatus {
+    pub progress_percentage: Option<u32>,
+    pub last_updated_time: Option<Timestamp>,
 }
 
 impl RuntimeRef {
@@ -130,6 +140,10 @@ impl Job for TrainJob {
     fn last_words(&self) -> String {
         let ending = self.status.conditions.first_true(&["Complete", "Failed"]);
         ending.map(|ending| reason_and_message(&ending.reason, &ending.message)).unwrap_or_default()
+    }
+
+    fn complaints(&self) -> Vec<String> {
+        odd_conditions(&self.status.conditions, &["Suspended"])
     }
 
     fn foreign_manager(&self) -> Option<&str> {

@@ -26,6 +26,8 @@ pub enum How {
     Signal(u8),
     Exit(i64),
     MpiAbort,
+    /// MPI ended it for an error, which may be a lost peer.
+    MpiError,
     /// Its host stopped answering, or the launcher does not say.
     #[default]
     Vanished,
@@ -56,7 +58,7 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         r"(?<abort>MPI_ABORT) was invoked on rank (?<rank>[0-9]+)",
         r"application called (?<abort>MPI_Abort)\(.*\) - process (?<rank>[0-9]+)",
         r"process rank (?<rank>[0-9]+) with PID [0-9]+ on node (?<host>[^ ]+) exited on signal (?<signal>[0-9]+)",
-        r#"process rank (?<rank>[0-9]+) with PID [0-9]+ on node (?<host>[^ ]+) calling "(?<abort>abort)""#,
+        r#"process rank (?<rank>[0-9]+) with PID [0-9]+ on node (?<host>[^ ]+) calling "(?<error>abort)""#,
         r"process rank (?<rank>[0-9]+) with PID [0-9]+ on node (?<host>[^ ]+) (?<vanished>exiting improperly)",
         r"Process name: \[[^ ]*,(?<rank>[0-9]+)\] Exit code: (?<code>[0-9]+)",
         r"(?<vanished>Remote daemon): [^ ]+ on node (?<host>[^ ]+)",
@@ -177,6 +179,9 @@ fn number<T: FromStr>(found: &Captures, group: &str) -> Option<T> {
 fn how(found: &Captures) -> Option<How> {
     if found.name("abort").is_some() {
         return Some(How::MpiAbort);
+    }
+    if found.name("error").is_some() {
+        return Some(How::MpiError);
     }
     if found.name("vanished").is_some() {
         return Some(How::Vanished);

@@ -60,6 +60,8 @@ pub struct Echoes {
     pub since: Option<Timestamp>,
     /// The ranks that printed one; `None` for lines that do not say.
     pub ranks: BTreeSet<Option<u32>>,
+    /// Whether one was an exception, which a program may answer with MPI_Abort.
+    pub has_exception: bool,
     /// The fewest collectives that a rank had begun, and that rank.
     pub least_enqueued: Option<(u64, Option<u32>)>,
 }
@@ -143,7 +145,7 @@ impl Reader for Reducer {
             (Some(known), _) if known.role >= Role::Symptom => self.echo(line, known, part),
             (_, Part::Exception(link)) => self.exception(line, known, link),
             (Some(_), _) => self.fault(line, known, Form::Line),
-            (None, _) if is_launchers => {}
+            (None, _) if is_launchers => self.detail(line),
             (None, _) if !may_be_step => self.complaint(line),
             (None, _) => self.remark(line, beat),
         }
@@ -191,6 +193,16 @@ impl Reducer {
         }
     }
 
+    /// Open MPI ends a box with the particulars, such as `Executable: solver`.
+    fn detail(&mut self, line: Line) {
+        if let Some(fault) = self.digest.faults.last_mut()
+            && fault.form == Form::Line
+            && line.text.trim_start().starts_with("Executable:")
+        {
+            fault.sequel = Some(Quote::new(line.time, line.text));
+        }
+    }
+
     fn remark(&mut self, line: Line, beat: Beat) {
         if self.digest.deaths.count() > 0 || beat == Beat::Waiting {
             return;
@@ -220,6 +232,7 @@ impl Reducer {
         let Digest { echoes, faults, .. } = &mut self.digest;
         if let Part::Exception(link) = part {
             self.echoing.insert(line.rank);
+            echoes.has_exception = true;
             // What only carried an echo is one too.
             if link == Link::Underlies {
                 faults.pop_if(|fault| fault.rank == line.rank && fault.known.is_none());

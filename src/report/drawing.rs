@@ -45,9 +45,9 @@ fn tree(workflow: &Workflow, findings: &[Finding], now: Timestamp) -> String {
     for node in nodes.iter() {
         tree.members.entry(nodes.parent(node).map_or("", |parent| &parent.id)).or_default().push(node);
     }
-    tree.members
-        .values_mut()
-        .for_each(|members| members.sort_by_key(|node| (node.started_at, node.name.len(), &node.name)));
+    tree.members.values_mut().for_each(|members| {
+        members.sort_by_key(|node| (node.started_at.is_none(), node.started_at, node.name.len(), &node.name))
+    });
     let mut tops: Vec<&Node> = Vec::new();
     for blocker in blockers.into_iter().take(MOST_BLOCKERS).chain(nodes.get(&workflow.meta.name)) {
         // A path that is too long, or a cycle, is cut at its top.
@@ -104,7 +104,8 @@ impl<'a> Tree<'a> {
         {
             line += &format!(" for {}", span(start, self.now));
         }
-        line.extend((!node.message.is_empty()).then(|| format!(": {}", clipped(&node.message))));
+        let message = node.message.strip_prefix("omitted: ").unwrap_or(&node.message);
+        line.extend((!message.is_empty()).then(|| format!(": {}", clipped(message))));
         line.extend(self.rules.get(&*node.id).map(|rule| format!("  <- {rule}")));
         line
     }

@@ -1,7 +1,10 @@
 //! The parts of `inspect`'s table around its findings: controllers, jobs and GPU totals.
 
-use super::table::columns;
+use std::cmp::Reverse;
+
+use super::table::{MOST_FAILURES, columns};
 use crate::finding::suggest::Suggest;
+use crate::rules::inspect::JOB_FAILED;
 use crate::summary::{JobState, Overview};
 use crate::text::{count, printable, span};
 
@@ -17,12 +20,17 @@ pub fn controllers(overview: &Overview) -> Option<String> {
 }
 
 pub fn jobs(overview: &Overview, suggest: &Suggest, wide: bool) -> Option<String> {
-    let troubled = overview.jobs.iter().filter(|job| job.severity.is_some()).count();
-    let at_work = overview.jobs[troubled..].iter().filter(|job| !job.finished || job.pods.is_some_and(|pods| pods > 0));
-    let shown: Vec<&JobState> = match wide {
-        true => overview.jobs.iter().collect(),
-        false => overview.jobs[..troubled].iter().chain(at_work.take(MOST_QUIET_ROWS)).collect(),
-    };
+    let (troubled, quiet): (Vec<&JobState>, Vec<&JobState>) =
+        overview.jobs.iter().partition(|job| job.severity.is_some());
+    let (mut failed, mut shown): (Vec<_>, Vec<_>) = troubled.into_iter().partition(|job| job.rule == Some(JOB_FAILED));
+    failed.sort_by_key(|job| Reverse(job.since));
+    let hides_failures = failed.len() > MOST_FAILURES;
+    if wide {
+        shown.extend(failed.into_iter().chain(quiet));
+    } else {
+        let at_work = quiet.into_iter().filter(|job| !job.finished || job.pods.is_some_and(|pods| pods > 0));
+        shown.extend(failed.into_iter().take(MOST_FAILURES).chain(at_work.take(MOST_QUIET_ROWS)));
+    }
     let unknown = || "-".to_owned();
     let rows = shown.iter().map(|job| {
         let next = job.command.clone().or_else(|| job.rule.map(|_| suggest.ours("inspect", &job.id, &[])));
@@ -40,6 +48,7 @@ pub fn jobs(overview: &Overview, suggest: &Suggest, wide: bool) -> Option<String
     let table = columns(&["NAMESPACE", "JOB", "STATE", "FOR", "PODS", "GPUS", "FINDING", "NEXT"], rows);
     let folded = match overview.jobs.len() - shown.len() {
         0 => String::new(),
+        others if hides_failures => format!("and {} (-o wide lists them)\n", count(others, "more job")),
         others => format!("and {} with no finding (-o wide lists them)\n", count(others, "more job")),
     };
     (!shown.is_empty()).then(|| table + &folded)

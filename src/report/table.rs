@@ -1,13 +1,17 @@
 //! `-o table` and `-o wide`.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use comfy_table::{Table, presets};
 
 use super::{Report, Summary, actions, entry, overview};
 use crate::finding::{Finding, Severity};
+use crate::rules::inspect::JOB_FAILED;
 use crate::text::{count, printable, some_of};
+
+pub(super) const MOST_FAILURES: usize = 5;
 
 pub fn render(report: &Report, wide: bool) -> String {
     if report.is_plan {
@@ -16,7 +20,12 @@ pub fn render(report: &Report, wide: bool) -> String {
     let overview = report.overview.as_ref();
     let mut sections: Vec<String> = overview.and_then(overview::controllers).into_iter().collect();
     sections.extend(report.drawings.iter().cloned());
-    sections.extend(findings(&report.findings, wide));
+    let (shown, folded) = fold_failures(&report.findings, wide || !report.drawings.is_empty());
+    sections.extend(findings(&shown, wide));
+    if folded > 0 {
+        let jobs = count(folded, "more job");
+        sections.push(format!("{jobs} failed earlier; -o wide lists them, and `why` groups them by cause.\n"));
+    }
     if let Some(overview) = overview.filter(|_| report.drawings.is_empty()) {
         sections.extend(overview::jobs(overview, &report.suggest, wide).into_iter().chain(overview::gpus(overview)));
     }
@@ -24,13 +33,23 @@ pub fn render(report: &Report, wide: bool) -> String {
     sections.join("\n")
 }
 
+/// Failed jobs pile up, so only the latest are shown. Also gives the number of the others.
+fn fold_failures(findings: &[Finding], shows_all: bool) -> (Vec<&Finding>, usize) {
+    let (mut failures, mut shown): (Vec<&Finding>, Vec<&Finding>) =
+        findings.iter().partition(|it| it.rule == JOB_FAILED);
+    failures.sort_by_key(|failure| Reverse(failure.since));
+    let folded = if shows_all { 0 } else { failures.len().saturating_sub(MOST_FAILURES) };
+    shown.extend(&failures[..failures.len() - folded]);
+    (shown, folded)
+}
+
 /// Findings of one rule on the pods of one job are one entry.
-fn findings(findings: &[Finding], wide: bool) -> impl Iterator<Item = String> {
-    let alike = move |a: &Finding, b: &Finding| {
+fn findings(findings: &[&Finding], wide: bool) -> impl Iterator<Item = String> {
+    let alike = move |a: &&Finding, b: &&Finding| {
         !wide && a.job.is_some() && (&a.job, a.rule, a.severity) == (&b.job, b.rule, b.severity)
     };
     findings.chunk_by(alike).map(move |group| {
-        let mut first = Cow::Borrowed(&group[0]);
+        let mut first = Cow::Borrowed(group[0]);
         if let [_, others @ ..] = group
             && !others.is_empty()
         {

@@ -5,10 +5,11 @@ use jiff::Timestamp;
 use super::graph::Graph;
 use super::search::{Search, Want};
 use crate::k8s::kind::Kind;
-use crate::k8s::meta::JobId;
+use crate::k8s::meta::{Condition, Conditions, JobId};
 use crate::k8s::pod::Pod;
 use crate::k8s::table::Controller;
 use crate::k8s::view::View;
+use crate::text::reason_and_message;
 
 pub const MULTIKUEUE: &str = "kueue.x-k8s.io/multikueue";
 
@@ -81,9 +82,48 @@ pub trait Job: View {
         None
     }
 
+    fn pace(&self) -> Pace {
+        Pace::AsItsPods
+    }
+
+    /// The pods that it creates itself, where its spec says how many.
+    fn headcount(&self) -> Option<Headcount> {
+        None
+    }
+
+    /// The conditions and messages of its status that say that something is amiss.
+    fn complaints(&self) -> Vec<String> {
+        self.last_words().lines().take(1).map(str::to_owned).collect()
+    }
+
     fn holds_lock(&self, _: &str) -> bool {
         false
     }
+}
+
+/// What a job's own status says of its progress.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    AsItsPods,
+    /// Its work needs no pod of its own, or its status is of a kind that we do not know.
+    Moving,
+    /// Its pods may run, but its work does not yet.
+    Preparing,
+}
+
+#[derive(Clone, Copy)]
+pub struct Headcount {
+    pub wanted: u32,
+    /// As its controller has counted them.
+    pub counted: u32,
+}
+
+/// For [`Job::complaints`]. `usual` names the conditions that say nothing.
+pub fn odd_conditions(conditions: &Conditions, usual: &[&str]) -> Vec<String> {
+    let is_odd = |condition: &&Condition| !usual.contains(&condition.name.as_str()) && !condition.message.is_empty();
+    let describe =
+        |odd: &Condition| format!("{} is {}: {}", odd.name, odd.status, reason_and_message(&odd.reason, &odd.message));
+    conditions.0.iter().filter(is_odd).map(describe).collect()
 }
 
 /// For [`Job::foreign_manager`].

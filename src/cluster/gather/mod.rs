@@ -6,6 +6,7 @@
 mod evidence;
 mod explanations;
 mod jobs;
+mod offloaded;
 mod second_look;
 
 use std::cell::{Cell, Ref, RefCell};
@@ -36,6 +37,9 @@ pub async fn gather(
         Reader { cluster, selection, depth, progress, snapshot: RefCell::default(), unresponsive: Cell::new(false) };
     reader.jobs().await?;
     reader.snapshot.borrow_mut().taken_at = Some(cluster.now());
+    if depth >= Depth::Explain {
+        reader.offloaded_nodes().await;
+    }
     let suspects = reader.evidence().await;
     if depth >= Depth::Plan {
         reader.second_look(suspects).await;

@@ -110,7 +110,7 @@ impl Reader<'_> {
             }
         }
         for earlier in snapshot.objects.find_mut::<Workflow>(*kind, namespace, name) {
-            earlier.nodes.forget_changed(&later.nodes);
+            earlier.forget_what_changed(&later);
         }
     }
 }

@@ -31,7 +31,12 @@ pub async fn run(args: &WhyArgs, global: &GlobalArgs) -> Result<Exit> {
         examination::options(&args.clock, &args.rules, global, Consent::default(), input.reading.snapshot.taken_at);
     // A finding that is left out would leave its job looking well, so the filter selects answers.
     let filter = options.filter.clone();
-    let options = JudgeOptions { explains_every_wait: is_by_name, filter: Default::default(), ..options };
+    let mut options = JudgeOptions { explains_every_wait: is_by_name, filter: Default::default(), ..options };
+    options.suggest.file_flags = input::file_flags(&args.jobs, &args.files);
+    options
+        .suggest
+        .file_flags
+        .extend(args.logs.iter().flat_map(|logs| ["--logs".to_owned(), logs.display().to_string()]));
     let examined = examine(&input.reading, &input.selection, &options);
     let exit = examination::complain_of(&unfound).max(examination::complain_of(&examined.failures));
 

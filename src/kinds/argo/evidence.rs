@@ -42,6 +42,15 @@ impl Workflow {
         Some(Want::evidence(search, Depth::Recheck))
     }
 
+    /// The workflows that may fill the controller's parallelism.
+    pub(super) fn wanted_rivals(&self) -> Option<Want> {
+        self.postponed.then(|| Want::evidence(self.rivals(), Depth::Explain))
+    }
+
+    pub fn rivals(&self) -> Search {
+        Search::new(Kind::Workflow, Some(&self.meta.namespace), Which::labelled(format!("{}=false", keys::COMPLETED)))
+    }
+
     /// One live holder settles it. Only without one is the whole namespace read, since any workflow may hold the lock.
     pub(super) fn wanted_holders(&self, snapshot: &Snapshot) -> Vec<Want> {
         let named = |holder: &Holder, name: &str| Search::named(Kind::Workflow, holder.namespace, name);

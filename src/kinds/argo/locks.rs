@@ -58,6 +58,10 @@ impl Lock {
         if self.mutex.is_empty() { &self.semaphore } else { &self.mutex }
     }
 
+    pub fn is_mutex(&self) -> bool {
+        !self.mutex.is_empty()
+    }
+
     pub fn namespace(&self) -> &str {
         self.name().split('/').next().unwrap_or_default()
     }

@@ -8,6 +8,7 @@ mod locks;
 mod node;
 mod nodes;
 pub mod packed;
+mod pod_gc;
 mod references;
 mod templates;
 mod wire;
@@ -19,6 +20,7 @@ use jiff::Timestamp;
 pub use locks::{Holder, Lock, Locks};
 pub use node::{Node, NodeType, Phase};
 pub use nodes::Nodes;
+pub use pod_gc::PodGc;
 pub use references::Unresolved;
 pub use templates::Rerun;
 
@@ -27,7 +29,7 @@ use crate::k8s::meta::{Conditions, Meta};
 use crate::k8s::phrase::Phrase;
 use crate::k8s::pod::Pod;
 use crate::snapshot::graph::Graph;
-use crate::snapshot::job::{Cleanup, Job, Stage};
+use crate::snapshot::job::{Cleanup, Job, Pace, Stage};
 use crate::snapshot::search::Want;
 
 #[derive(Clone, Default)]
@@ -43,9 +45,8 @@ pub struct Workflow {
     pub finished_at: Option<Timestamp>,
     pub conditions: Conditions,
     pub locks: Locks,
-    /// Empty where they are offloaded.
     pub nodes: Nodes,
-    pub offloaded: bool,
+    pub offload: Offload,
     /// The ids whose entry in `taskResultsCompletionStatus` is false.
     pub incomplete_results: BTreeSet<String>,
     /// The bytes that the object takes, where its nodes are compressed already.
@@ -55,13 +56,33 @@ pub struct Workflow {
     pub awaited_groups: BTreeSet<String>,
     /// The workflow or one of its templates sets `parallelism`.
     pub limits_parallelism: bool,
+    /// The least of those limits.
+    pub least_parallelism: Option<u32>,
+    /// The strategy of a `podGC` that applies to all its pods.
+    pub pod_gc: Option<PodGc>,
+    /// It waits for a slot of the controller's parallelism, whatever a snapshot has left of its message.
+    postponed: bool,
     /// A controller has written to it, though it may have no phase yet.
     pub picked_up: bool,
     pub wants_disruption_budget: bool,
 }
 
+/// Whether its nodes are in a database, where no patch reaches them.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub enum Offload {
+    #[default]
+    No,
+    /// With the reason, where an Argo Server was asked.
+    Unread(String),
+    Read,
+}
+
 /// Argo cuts what precedes the hash in a pod's name to this many bytes.
 const POD_PREFIX_BYTES: usize = 242;
+
+pub fn instance_id(object: &Meta) -> &str {
+    object.labels.get(keys::INSTANCE_ID).unwrap_or("(none)")
+}
 
 impl Workflow {
     pub fn is_finished(&self) -> bool {
@@ -73,13 +94,30 @@ impl Workflow {
         matches!(self.phase.as_str(), "" | "Pending" | "Running")
     }
 
+    pub fn lacks_nodes(&self) -> bool {
+        matches!(self.offload, Offload::Unread(_))
+    }
+
+    /// The Argo Server's copy has the nodes, and no longer says that they are offloaded.
+    pub fn take_nodes_of(&mut self, served: Self) {
+        *self = Self { meta: std::mem::take(&mut self.meta), offload: Offload::Read, compressed_size: None, ..served };
+    }
+
+    /// Sets aside the nodes that a later reading does not bear out.
+    pub fn forget_what_changed(&mut self, later: &Self) {
+        let is_unchanged = self.offload == Offload::Read && self.meta.resource_version == later.meta.resource_version;
+        if !is_unchanged {
+            self.nodes.forget_changed(&later.nodes);
+        }
+    }
+
+    pub fn is_postponed(&self) -> bool {
+        self.postponed
+    }
+
     /// The memory that its nodes take, if they came compressed.
     pub fn expanded_bytes(&self) -> usize {
         if self.compressed_size.is_some() { self.nodes.bytes() } else { 0 }
-    }
-
-    pub fn instance_id(&self) -> &str {
-        self.meta.labels.get(keys::INSTANCE_ID).unwrap_or("(none)")
     }
 
     /// Whether the controller will start no more attempts.
@@ -209,7 +247,11 @@ impl Job for Workflow {
     }
 
     fn wants(&self, graph: &Graph) -> Vec<Want> {
-        self.wanted_results(graph).into_iter().chain(self.wanted_holders(graph.snapshot)).collect()
+        self.wanted_results(graph)
+            .into_iter()
+            .chain(self.wanted_holders(graph.snapshot))
+            .chain(self.wanted_rivals())
+            .collect()
     }
 
     fn last_words(&self) -> String {
@@ -228,6 +270,20 @@ impl Job for Workflow {
     fn pause(&self) -> Option<String> {
         let node = self.nodes.iter().find(|node| node.kind == NodeType::Suspend && node.phase == Phase::Running)?;
         Some(format!("step {} waits for its duration, or for `argo resume`", node.display_name()))
+    }
+
+    fn pace(&self) -> Pace {
+        let is_unknown =
+            |node: &Node| node.phase == Phase::Unknown || (node.phase.is_open() && node.kind == NodeType::Other);
+        let is_agents = |node: &Node| matches!(node.kind, NodeType::Http | NodeType::Plugin) && node.phase.is_open();
+        let moves = !self.is_in_progress() || self.nodes.iter().any(|node| is_unknown(node) || is_agents(node));
+        if moves { Pace::Moving } else { Pace::AsItsPods }
+    }
+
+    fn complaints(&self) -> Vec<String> {
+        let open = self.nodes.iter().filter(|node| node.phase.is_open() && !node.message.is_empty());
+        let of_nodes = open.map(|node| format!("step {} is {}: {}", node.display_name(), node.phase, node.message));
+        Some(self.message.clone()).filter(|message| !message.is_empty()).into_iter().chain(of_nodes).collect()
     }
 
     fn holds_lock(&self, name: &str) -> bool {

@@ -129,7 +129,10 @@ impl Nodes {
     /// Whether every unfinished node is a parent with no reason of its own to wait.
     pub fn only_parents_are_open(&self) -> bool {
         let waits_for_nothing = |node: &Node| {
-            let parent = node.kind.is_parent() && node.phase == Phase::Running && node.awaited_lock().is_none();
+            // A DAG or steps that is memoized, or first waited for a lock, stays Pending while it runs.
+            let has_started =
+                node.phase == Phase::Running || (node.phase == Phase::Pending && !node.children.is_empty());
+            let parent = node.kind.is_parent() && has_started && node.awaited_lock().is_none();
             parent && !self.may_retry(node)
         };
         !self.0.is_empty() && self.iter().all(|node| node.is_fulfilled() || waits_for_nothing(node))

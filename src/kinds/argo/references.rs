@@ -25,9 +25,8 @@ pub(super) fn find(nodes: &WireNodes, templates: &Templates) -> Vec<Unresolved> 
     let by_name: HashMap<&str, (&str, &WireNode)> =
         nodes.iter().map(|(id, node)| (&*node.name, (&**id, &**node))).collect();
     let mut found = Vec::new();
-    let parents = nodes
-        .iter()
-        .filter(|(_, node)| node.phase == Phase::Running && matches!(node.kind, NodeType::Dag | NodeType::Steps));
+    let parents =
+        nodes.iter().filter(|(_, node)| node.phase.is_open() && matches!(node.kind, NodeType::Dag | NodeType::Steps));
     for (parent_id, parent) in parents {
         let calls = calls(parent, templates);
         let node_of: HashMap<&str, _> =

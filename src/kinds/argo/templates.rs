@@ -86,7 +86,7 @@ struct Spec<'a> {
     templates: Option<Vec<Template<'a>>>,
     template_defaults: Option<Template<'a>>,
     retry_strategy: Option<Value>,
-    parallelism: Option<IgnoredAny>,
+    parallelism: Option<Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -99,7 +99,7 @@ pub(super) struct Template<'a> {
     #[serde(borrow)]
     pub dag: Option<&'a RawValue>,
     pub steps: Option<&'a RawValue>,
-    parallelism: Option<IgnoredAny>,
+    parallelism: Option<Value>,
     script: Option<IgnoredAny>,
     resource: Option<IgnoredAny>,
     data: Option<IgnoredAny>,
@@ -174,7 +174,7 @@ pub(super) struct Templates<'a> {
     defaults: Template<'a>,
     /// For the templates that have no strategy even then.
     fallback_retry: Option<Value>,
-    parallelism: Option<IgnoredAny>,
+    parallelism: Option<Value>,
     /// An inline template has no name to be found by, so any output in the spec may be its.
     inline_may_have_outputs: bool,
 }
@@ -204,9 +204,18 @@ impl<'a> Templates<'a> {
         stored.or(self.own.get(node.template_name.as_str()))
     }
 
+    fn parallelisms(&self) -> impl Iterator<Item = &Value> {
+        let all = self.own.values().chain(self.stored.values()).chain([&self.defaults]);
+        self.parallelism.iter().chain(all.filter_map(|template| template.parallelism.as_ref()))
+    }
+
     pub fn limit_parallelism(&self) -> bool {
-        let mut all = self.own.values().chain(self.stored.values()).chain([&self.defaults]);
-        self.parallelism.is_some() || all.any(|template| template.parallelism.is_some())
+        self.parallelisms().next().is_some()
+    }
+
+    /// 0 is no limit.
+    pub fn least_parallelism(&self) -> Option<u32> {
+        self.parallelisms().filter_map(|limit| limit.as_u64()?.try_into().ok()).filter(|limit| *limit > 0).min()
     }
 
     pub fn facts(&self, node: &WireNode, boundary: Option<&WireNode>) -> TemplateFacts {

@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 
 use super::node::{Node, NodeType, Phase, Rare, Slot};
 use super::templates::{TemplateFacts, Templates};
-use super::{Locks, Nodes, Unresolved, Workflow, dependants, packed, references};
+use super::{Locks, Nodes, Offload, PodGc, Unresolved, Workflow, dependants, packed, references};
 use crate::k8s::meta::{Conditions, Meta};
 use crate::k8s::view::{View, decode, explain_failure, without_nulls};
 
@@ -32,6 +32,8 @@ struct Switches {
     suspend: bool,
     shutdown: String,
     pod_disruption_budget: Option<IgnoredAny>,
+    #[serde(rename = "podGC")]
+    pod_gc: Option<Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -61,6 +63,9 @@ struct Derived {
     unresolved: Vec<Unresolved>,
     awaited_groups: BTreeSet<String>,
     limits_parallelism: bool,
+    least_parallelism: Option<u32>,
+    postponed: bool,
+    has_offloaded_nodes: bool,
     picked_up: bool,
     wants_disruption_budget: bool,
 }
@@ -152,10 +157,14 @@ impl Workflow {
         // With a workflowTemplateRef, the controller runs the spec that it has stored.
         let stored: Option<Switches> = status.stored_workflow_template_spec.and_then(|spec| decode(spec.get()).ok());
         let effective = stored.as_ref().unwrap_or(&switches);
-        let offloaded = !status.offload_node_status_version.is_empty();
+        let offload = match (status.offload_node_status_version.is_empty(), derived.has_offloaded_nodes) {
+            (true, _) => Offload::No,
+            (false, false) => Offload::Unread(String::new()),
+            (false, true) => Offload::Read,
+        };
         // As in the controller: the database wins over `nodes`, and `nodes` over `compressedNodes`.
         let mut nodes = std::mem::take(&mut status.nodes);
-        if offloaded {
+        if matches!(offload, Offload::Unread(_)) {
             nodes.clear();
         } else if nodes.is_empty() && !status.compressed_nodes.is_empty() {
             unpacked = packed::unpack(&status.compressed_nodes)?;
@@ -165,6 +174,9 @@ impl Workflow {
         }
         status.conditions.0.retain(|condition| condition.name == "ArtifactGCError");
         let incomplete = status.task_results_completion_status.into_iter().filter(|(_, complete)| !complete);
+        let is_waiting = status.phase == "Pending" && nodes.is_empty();
+        let postponed = derived.postponed || (is_waiting && status.message.contains("has been postponed"));
+        let pod_gc = effective.pod_gc.as_ref().and_then(|policy| PodGc::deserialize(policy).ok());
         let mut workflow = Self {
             meta: metadata,
             suspend: switches.suspend,
@@ -177,12 +189,15 @@ impl Workflow {
             conditions: status.conditions,
             locks: status.synchronization,
             nodes: Nodes::default(),
-            offloaded,
+            offload,
             incomplete_results: incomplete.map(|(id, _)| id.into()).collect(),
             compressed_size: derived.compressed_size,
             unresolved: derived.unresolved,
             awaited_groups: derived.awaited_groups,
             limits_parallelism: derived.limits_parallelism,
+            least_parallelism: derived.least_parallelism,
+            pod_gc: pod_gc.filter(PodGc::applies_to_all),
+            postponed,
             picked_up: derived.picked_up || status.artifact_repository_ref.is_some(),
             wants_disruption_budget: derived.wants_disruption_budget || effective.pod_disruption_budget.is_some(),
         };
@@ -196,6 +211,7 @@ impl Workflow {
             && !is_from_snapshot
         {
             workflow.limits_parallelism = templates.limit_parallelism();
+            workflow.least_parallelism = templates.least_parallelism();
             if workflow.is_idle() {
                 workflow.unresolved = references::find(&nodes, &templates);
                 workflow.awaited_groups = dependants::awaited_groups(&nodes, &templates);
@@ -278,12 +294,15 @@ impl View for Workflow {
             unresolved: self.unresolved.clone(),
             awaited_groups: self.awaited_groups.clone(),
             limits_parallelism: self.limits_parallelism,
+            least_parallelism: self.least_parallelism,
+            postponed: self.postponed,
+            has_offloaded_nodes: self.offload == Offload::Read,
             picked_up: self.picked_up,
             wants_disruption_budget: self.wants_disruption_budget,
         };
         let mut workflow = json!({
             "metadata": self.meta,
-            "spec": {"suspend": self.suspend, "shutdown": self.shutdown, "activeDeadlineSeconds": self.active_deadline_seconds},
+            "spec": {"suspend": self.suspend, "shutdown": self.shutdown, "activeDeadlineSeconds": self.active_deadline_seconds, "podGC": self.pod_gc},
             "status": {
                 "phase": self.phase,
                 "message": self.message,
@@ -291,7 +310,7 @@ impl View for Workflow {
                 "finishedAt": self.finished_at,
                 "conditions": self.conditions,
                 "synchronization": self.locks,
-                "offloadNodeStatusVersion": self.offloaded.then_some("offloaded"),
+                "offloadNodeStatusVersion": (self.offload != Offload::No).then_some("offloaded"),
                 "taskResultsCompletionStatus": incomplete,
             },
             "derived": derived,

@@ -10,7 +10,7 @@ use crate::finding::suggest::Suggest;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::{JobId, Meta};
 use crate::k8s::pod::Pod;
-use crate::kinds::argo::Workflow;
+use crate::kinds::argo::{Workflow, instance_id};
 use crate::rules::RuleFilter;
 use crate::snapshot::Snapshot;
 use crate::snapshot::coverage::Basis;
@@ -53,7 +53,9 @@ pub struct Context<'a> {
     pub graph: &'a Graph<'a>,
     pub options: &'a JudgeOptions,
     consulted: RefCell<BTreeSet<Consulted>>,
+    obstacles: RefCell<BTreeMap<JobId, &'static str>>,
     argo_instances: OnceCell<BTreeMap<String, BTreeSet<String>>>,
+    running_workflows: OnceCell<Vec<String>>,
 }
 
 impl<'a> Context<'a> {
@@ -63,7 +65,9 @@ impl<'a> Context<'a> {
             graph,
             options,
             consulted: RefCell::default(),
+            obstacles: RefCell::default(),
             argo_instances: OnceCell::new(),
+            running_workflows: OnceCell::new(),
         }
     }
 
@@ -114,11 +118,33 @@ impl<'a> Context<'a> {
         let by_namespace = self.argo_instances.get_or_init(|| {
             let mut instances: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
             for started in self.snapshot.all::<Workflow>(Kind::Workflow).filter(|workflow| !workflow.phase.is_empty()) {
-                instances.entry(started.meta.namespace.clone()).or_default().insert(started.instance_id().to_owned());
+                instances
+                    .entry(started.meta.namespace.clone())
+                    .or_default()
+                    .insert(instance_id(&started.meta).to_owned());
             }
             instances
         });
         by_namespace.get(namespace).into_iter().flatten().map(String::as_str).collect()
+    }
+
+    /// Those that take up a controller's parallelism, the oldest first.
+    pub fn running_workflows(&self) -> &[String] {
+        self.running_workflows.get_or_init(|| {
+            let mut running: Vec<&Workflow> = self.snapshot.all(Kind::Workflow).collect();
+            running.retain(|it| !it.is_finished() && !it.phase.is_empty() && !it.is_postponed());
+            running.sort_by_key(|workflow| workflow.started_at);
+            running.iter().map(|Workflow { meta, .. }| format!("{}/{}", meta.namespace, meta.name)).collect()
+        })
+    }
+
+    pub fn note_obstacle(&self, job: &Meta, rule: &'static str) {
+        self.obstacles.borrow_mut().entry(JobId::of(job)).or_insert(rule);
+    }
+
+    /// The first of the earlier rules that found the job held up.
+    pub fn obstacle_of(&self, job: &Meta) -> Option<&'static str> {
+        self.obstacles.borrow().get(&JobId::of(job)).copied()
     }
 
     pub fn take_consulted(&self) -> BTreeSet<Consulted> {

@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::Context;
+use crate::credentials::masked;
 use crate::finding::obstacle::{Blame, Obstacle, Outlook};
 use crate::finding::remedy::Write;
 use crate::finding::{Cause, Item, Severity};
+use crate::k8s::event::Event;
 use crate::k8s::key_path::KeyPath;
 use crate::k8s::meta::Meta;
 use crate::k8s::pod::{Held, Pod};
 use crate::kinds::argo::Node;
-use crate::text::{clipped, count};
+use crate::snapshot::job::Job;
+use crate::text::{clipped, count, reason_and_message, shortened};
 
 const MOST_EVENTS_QUOTED: usize = 3;
 
@@ -88,6 +91,17 @@ impl Diagnosis {
         Self { caused_by: Some(Cause { rule, object: object.reference() }), ..self.evidence(line) }
     }
 
+    /// In a gang, one pod's trouble makes the others crash or wait.
+    pub fn after_peers_trouble(self, context: &Context, job: &dyn Job) -> Self {
+        match context.obstacle_of(job.meta()) {
+            Some(rule) if job.is_gang() => {
+                Self { advice: format!("mend that first; if this stays, {}", self.advice), ..self }
+                    .caused_by(rule, job.meta())
+            }
+            _ => self,
+        }
+    }
+
     /// Says that this is why the job waits or stands still.
     pub fn holds_up(self, outlook: Outlook, blame: Blame) -> Self {
         Self { obstacle: Some(Obstacle { outlook, blame }), ..self }
@@ -105,21 +119,29 @@ impl Diagnosis {
         Self { path: Some(path), ..self }
     }
 
-    /// Quotes the latest Warning event of each reason that these objects have.
+    /// Quotes the latest Warning event of each reason that these objects have, unless its words are there already.
     pub fn quoting_events<'a>(mut self, context: &Context, objects: impl IntoIterator<Item = &'a Meta>) -> Self {
         let mut quoted: Vec<&str> = Vec::new();
         for event in objects.into_iter().flat_map(|object| context.graph.events_about(object)) {
-            if quoted.len() < MOST_EVENTS_QUOTED && !quoted.contains(&event.reason.as_str()) {
+            let start = shortened(&event.message, 60);
+            let is_said = || self.evidence.iter().any(|line| line.contains(start.trim_end_matches('…')));
+            if quoted.len() < MOST_EVENTS_QUOTED && !quoted.contains(&event.reason.as_str()) && !is_said() {
                 quoted.push(&event.reason);
-                let about = &event.involved_object;
-                self.evidence.push(format!(
-                    "event on {} {}: {}: {}",
-                    about.kind,
-                    about.name,
-                    event.reason,
-                    clipped(&event.message)
-                ));
+                self.evidence.push(event_line(event));
             }
+        }
+        self
+    }
+
+    /// Quotes how the first of the pod's containers that failed ended.
+    pub fn quoting_failure(mut self, pod: &Pod) -> Self {
+        let mut ends = pod.containers().filter_map(|container| Some((container, container.runs().next()?)));
+        if let Some((container, end)) = ends.find(|(_, end)| end.exit_code != 0) {
+            let last_words = masked(end.message.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default());
+            let said = reason_and_message(&end.reason, &clipped(&last_words));
+            let line =
+                format!("container {} of pod {} exited with {} {said}", container.name, pod.meta.name, end.exit_code);
+            self.evidence.push(line.trim_end().to_owned());
         }
         self
     }
@@ -144,4 +166,9 @@ pub fn node_item(node: &Node, detail: impl Into<String>) -> Item {
 
 pub fn pod_item(pod: &Pod, detail: impl Into<String>) -> Item {
     Item { name: format!("pod {}", pod.meta.name), id: None, detail: detail.into() }
+}
+
+pub fn event_line(event: &Event) -> String {
+    let about = &event.involved_object;
+    format!("event on {} {}: {}: {}", about.kind, about.name, event.reason, clipped(&event.message))
 }

@@ -9,7 +9,7 @@ use crate::k8s::kind::Kind;
 use crate::k8s::meta::JobId;
 use crate::k8s::pod::Pod;
 use crate::k8s::view::downcast;
-use crate::kinds::argo::{Node, Workflow};
+use crate::kinds::argo::{Node, Offload, Workflow};
 use crate::snapshot::job::Job;
 
 /// A job's first pods come within this time.
@@ -20,6 +20,15 @@ pub fn apply(context: &Context, id: &JobId, job: Option<&dyn Job>, diagnosis: &m
     // An upgrade must never widen an unattended run, so a kind gets no write until it has a proof.
     if !id.kind.has_remedies() {
         diagnosis.writes.clear();
+    }
+    let has_served_nodes = job
+        .and_then(|job| downcast::<Workflow>(job))
+        .is_some_and(|it| it.offload == Offload::Read && !it.is_finished());
+    if has_served_nodes && !diagnosis.writes.is_empty() {
+        diagnosis.writes.clear();
+        diagnosis.command = None;
+        diagnosis.advice =
+            "its nodes are offloaded, so nothing here is written for it; stop it, and retry it with `argo`".to_owned();
     }
     let mut alive = None;
     for write in &mut diagnosis.writes {

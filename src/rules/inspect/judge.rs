@@ -1,12 +1,13 @@
 //! Runs the rules over a snapshot.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::context::{Consulted, Context, JudgeOptions};
-use super::{Diagnosis, JobCheck, PodCheck, Rule, guards, run};
-use crate::finding::Finding;
+use super::{Diagnosis, JobCheck, PodCheck, Rule, guards, run, stall};
+use crate::finding::obstacle::{Obstacle, Outlook};
 use crate::finding::remedy::{Target, Write};
+use crate::finding::{Finding, Severity};
 use crate::k8s::key_path::KeyPath;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::{JobId, Meta, Origin};
@@ -52,11 +53,17 @@ pub fn judge(world: &World, options: &JudgeOptions) -> Judgement {
     let mut judge =
         Judge { context: Context::new(&world.graph, options), verdicts: Vec::new(), unseen: BTreeSet::new() };
     let claims: Vec<&Claim> = world.graph.claims().iter().filter(|claim| world.selects(&claim.job)).collect();
-    for (turn, rule) in super::all().enumerate().filter(|(_, rule)| options.filter.allows(rule.id)) {
-        if let Some(check) = rule.check.job {
+    for (turn, rule) in super::all().enumerate() {
+        let is_wanted = options.filter.allows(rule.id);
+        // A stall that a rule explains is not unexplained, even if that rule is left out.
+        if let Some(check) = rule.check.job
+            && (is_wanted || options.filter.allows(stall::unexplained::RULE.id))
+        {
             world.selected.iter().for_each(|job| judge.check_job(turn, rule, *job, check));
         }
-        if let Some(check) = rule.check.pod {
+        if let Some(check) = rule.check.pod
+            && is_wanted
+        {
             claims.iter().for_each(|claim| judge.check_pod(turn, rule, claim, check));
         }
     }
@@ -68,9 +75,18 @@ pub fn judge(world: &World, options: &JudgeOptions) -> Judgement {
         .chain(run::forbidden_kinds(world))
         .chain(run::controller_down::check(&context, &world.selected));
     verdicts.extend(about_run.filter(|verdict| options.filter.allows(verdict.finding.rule)));
+    // A cause ranks as high as the worst that follows from it.
+    let mut ranks: HashMap<(Option<JobId>, &str), Severity> = HashMap::new();
+    for Verdict { finding, .. } in &verdicts {
+        if let Some(cause) = &finding.caused_by {
+            let rank = ranks.entry((finding.job.clone(), cause.rule)).or_insert(finding.severity);
+            *rank = finding.severity.max(*rank);
+        }
+    }
     verdicts.sort_by_cached_key(|Verdict { finding, .. }| {
         let explains_others = finding.rule == run::controller_down::PAGE.id;
-        (!explains_others, Reverse(finding.severity), finding.job.clone(), finding.caused_by.is_some(), finding.rule)
+        let rank = ranks.get(&(finding.job.clone(), finding.rule)).copied().max(Some(finding.severity));
+        (!explains_others, Reverse(rank), finding.job.clone(), finding.caused_by.is_some(), finding.rule)
     });
     Judgement { verdicts, complete }
 }
@@ -85,10 +101,24 @@ impl Judge<'_> {
     fn check_job(&mut self, turn: usize, rule: &Rule, job: &dyn Job, check: JobCheck) {
         let meta = job.meta();
         // Under MultiKueue the pods are in another cluster, so nothing here says anything about the job.
-        if job.foreign_manager() == Some(MULTIKUEUE) || meta.ignores(rule.id) {
+        if job.foreign_manager() == Some(MULTIKUEUE) {
             return;
         }
-        let diagnosis = check(&self.context, job);
+        let mut diagnosis = check(&self.context, job);
+        if let Some(found) = &mut diagnosis {
+            if let Some(blame) = rule.check.blocks
+                && found.severity.unwrap_or(rule.severity) > Severity::Note
+            {
+                found.obstacle.get_or_insert(Obstacle { outlook: Outlook::Blocked, blame });
+            }
+            if found.obstacle.is_some() {
+                self.context.note_obstacle(meta, rule.id);
+            }
+        }
+        if meta.ignores(rule.id) || !self.context.options.filter.allows(rule.id) {
+            self.context.take_consulted();
+            return;
+        }
         let Some(mut verdict) = self.conclude(turn, rule, meta, JobId::of(meta), diagnosis) else { return };
         verdict.judged = Some(Target::of(meta));
         for write in &mut verdict.writes {

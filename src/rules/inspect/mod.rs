@@ -3,13 +3,14 @@
 mod argo;
 mod context;
 mod diagnosis;
-pub mod failed;
+mod failed;
 mod guards;
 mod judge;
 mod kubeflow;
 mod pod;
 mod queue;
 mod run;
+mod stall;
 
 pub use context::{Consent, JudgeOptions};
 pub use judge::{Judgement, Verdict, judge};
@@ -17,8 +18,11 @@ pub use judge::{Judgement, Verdict, judge};
 use context::Context;
 use diagnosis::Diagnosis;
 
+use crate::finding::obstacle::Blame;
 use crate::snapshot::graph::Claim;
 use crate::snapshot::job::Job;
+
+pub const JOB_FAILED: &str = failed::RULE.id;
 
 type Rule = super::Rule<Check>;
 
@@ -31,15 +35,21 @@ struct Check {
     job: Option<JobCheck>,
     /// For what can outlive its job.
     pod: Option<PodCheck>,
+    /// Set where each error or warning of the rule keeps its job from getting on.
+    blocks: Option<Blame>,
 }
 
 impl Check {
     const fn job(check: JobCheck) -> Self {
-        Self { job: Some(check), pod: None }
+        Self { job: Some(check), pod: None, blocks: None }
     }
 
     const fn pod(check: PodCheck) -> Self {
-        Self { job: None, pod: Some(check) }
+        Self { job: None, pod: Some(check), blocks: None }
+    }
+
+    const fn blocking(self, blame: Blame) -> Self {
+        Self { blocks: Some(blame), ..self }
     }
 }
 
@@ -51,9 +61,9 @@ macro_rules! on {
 }
 use on;
 
-/// In the order in which one job's remedies are applied.
+/// In the order in which one job's remedies are applied. A cause comes before what may follow from it.
 fn all() -> impl Iterator<Item = &'static Rule> {
-    [argo::RULES, kubeflow::RULES, queue::RULES, pod::RULES, &[failed::RULE]].into_iter().flatten()
+    [argo::RULES, kubeflow::RULES, queue::RULES, pod::RULES, stall::RULES, &[failed::RULE]].into_iter().flatten()
 }
 
 pub fn pages() -> impl Iterator<Item = super::Rule> {
@@ -62,7 +72,7 @@ pub fn pages() -> impl Iterator<Item = super::Rule> {
 
 /// What every rule's file needs.
 mod prelude {
-    pub(super) use super::diagnosis::{held_by, node_item, pod_item};
+    pub(super) use super::diagnosis::{event_line, held_by, node_item, pod_item};
     pub(super) use super::{Check, Context, Diagnosis, Rule, on};
     pub(super) use crate::finding::Severity;
     pub(super) use crate::finding::obstacle::{Blame, Outlook};

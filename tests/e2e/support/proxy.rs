@@ -165,6 +165,10 @@ impl Proxy {
         Self { kubeconfig, cluster: cluster.clone(), address, state }
     }
 
+    pub fn port(&self) -> u16 {
+        self.address.port()
+    }
+
     /// Runs the binary through this proxy.
     pub fn run(&self, args: &[&str]) -> Run {
         self.cluster.run_with(&self.kubeconfig, args)

@@ -17,7 +17,7 @@ It stays quiet while the Pod node is unfinished or its pod exists, since a conta
 and where the controller will create the pod again.
 
 `repair` marks each such node Error with the message `container deleted`, as newer controllers do.",
-    check: on!(Workflow, check),
+    check: on!(Workflow, check).blocking(Blame::Platform),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {

@@ -22,7 +22,7 @@ suspended or stopped.
 
 `repair` takes the finished or absent runs out of `status.active`. A finished run is left there if `stopStrategy` or
 `when` reads how runs ended, because the controller counts a run's outcome only as it removes the run itself.",
-    check: on!(CronWorkflow, check),
+    check: on!(CronWorkflow, check).blocking(Blame::Platform),
 };
 
 fn check(context: &Context, cron: &CronWorkflow) -> Option<Diagnosis> {

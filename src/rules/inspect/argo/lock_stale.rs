@@ -19,7 +19,7 @@ suspended, waits for another of its locks, or may be held back by `parallelism`.
 
 No patch helps: locks live in the controller's memory, and the status only mirrors them. Restart the workflow
 controller, which rebuilds them from the workflows that are Running.",
-    check: on!(Workflow, check),
+    check: on!(Workflow, check).blocking(Blame::Platform),
 };
 
 const ADVICE: &str = "restart the workflow controller; locks live in its memory, so no patch helps";
@@ -94,7 +94,7 @@ fn ended(context: &Context, lock: &Lock, holder: &Holder) -> Option<Ended> {
     let by_node_id = || {
         Some((
             find(name.rsplit_once('-')?.0)
-                .filter(|workflow| workflow.offloaded || workflow.nodes.get(name).is_some())?,
+                .filter(|workflow| workflow.lacks_nodes() || workflow.nodes.get(name).is_some())?,
             Some(name),
         ))
     };

@@ -3,7 +3,10 @@
 mod completed_unfinished_nodes;
 mod container_unfinished;
 mod cron_blocked;
+mod cron_silent;
+mod daemon_deadlock;
 mod finalizer_stuck;
+mod lock_deadlock;
 mod lock_stale;
 mod never_started;
 mod node_patch;
@@ -12,6 +15,7 @@ mod pod_finalizer_stuck;
 mod pod_finished;
 mod pod_missing;
 mod pod_terminating;
+mod postponed;
 mod resubmit_stuck;
 mod root_cause;
 mod shutdown_stuck;
@@ -34,10 +38,13 @@ pub const RULES: &[Rule] = &[
     resubmit_stuck::RULE,
     task_result_incomplete::RULE,
     pod_finished::RULE,
+    daemon_deadlock::RULE,
     parent_unfinished::RULE,
     unresolved_reference::RULE,
     lock_stale::RULE,
+    lock_deadlock::RULE,
     never_started::RULE,
+    postponed::RULE,
     pod_terminating::RULE,
     shutdown_stuck::RULE,
     finalizer_stuck::RULE,
@@ -45,4 +52,5 @@ pub const RULES: &[Rule] = &[
     completed_unfinished_nodes::RULE,
     size_limit::RULE,
     cron_blocked::RULE,
+    cron_silent::RULE,
 ];

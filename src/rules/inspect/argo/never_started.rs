@@ -1,4 +1,5 @@
-use crate::kinds::argo::Workflow;
+use crate::k8s::meta::Meta;
+use crate::kinds::argo::{Workflow, instance_id};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -16,13 +17,13 @@ Pending behind a lock or the controller's parallelism. From v4.0 `argo retry` cl
 the retry.
 
 Correct the label that the finding names, or check the controller.",
-    check: on!(Workflow, check),
+    check: on!(Workflow, check).blocking(Blame::Platform),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let meta = &workflow.meta;
     let since = meta.stored_at().map(|created| created.max(workflow.started_at.unwrap_or(created)));
-    let untouched = workflow.phase.is_empty() && workflow.nodes.iter().next().is_none() && !workflow.offloaded;
+    let untouched = workflow.phase.is_empty() && workflow.nodes.iter().next().is_none() && !workflow.lacks_nodes();
     // The first reconcile of a wide fan-out creates pods well before it writes any status.
     let has_pods = || context.graph.claimants(meta).iter().any(|pod| pod.meta.is_controlled_by(meta));
     if !untouched || has_pods() || meta.is_terminating() || !context.lasted(since) {
@@ -47,14 +48,21 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
             diagnosis.evidence(format!("its label {}=true makes the controller pass it over", keys::COMPLETED));
         return Some(diagnosis.run("remove the label", context.options.suggest.kubectl(&words, &meta.namespace)));
     }
-    let (own, served) = (workflow.instance_id(), context.argo_instances_in(&meta.namespace));
-    Some(if served.is_empty() || served.contains(&own) {
+    Some(for_want_of_a_controller(context, meta, diagnosis))
+}
+
+pub fn for_want_of_a_controller(context: &Context, meta: &Meta, diagnosis: Diagnosis) -> Diagnosis {
+    let (own, served) = (instance_id(meta), context.argo_instances_in(&meta.namespace));
+    if served.is_empty() || served.contains(&own) {
         let advice =
             format!("check that the workflow controller is up, watches this namespace, and has the instance id {own}");
-        diagnosis.advice(advice)
+        diagnosis.blocks(Blame::Platform).advice(advice)
     } else {
         let difference =
             format!("its label {} is {own}, but workflows that started have {}", keys::INSTANCE_ID, some_of(served, 3));
-        diagnosis.evidence(difference).advice("give it the instance id of the controller that should run it")
-    })
+        diagnosis
+            .evidence(difference)
+            .blocks(Blame::User)
+            .advice("give it the instance id of the controller that should run it")
+    }
 }

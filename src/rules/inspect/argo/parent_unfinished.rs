@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use super::node_patch;
+use super::{daemon_deadlock, node_patch};
 use crate::finding::remedy::{Expected, Write};
 use crate::kinds::argo::{Node, NodeType, Phase, Workflow};
 use crate::rules::inspect::prelude::*;
@@ -20,7 +20,7 @@ wait for a lock, or any unfinished task, behind which `parallelism` may hold the
 
 `repair` ends such a TaskGroup as the controller would: Succeeded, or in the phase of its last failed member. For the
 others there is no patch, because the controller must compute their outputs, or run an item again after `argo retry`.",
-    check: on!(Workflow, check),
+    check: on!(Workflow, check).blocking(Blame::Platform),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
@@ -43,7 +43,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
 
     let headline = format!("{} has had nothing to do for {}, yet is still Running", workflow.meta, context.age(since));
     let items = stuck.iter().map(|node| {
-        node_item(node, format!("this {} is Running, though each member that started has ended", node.kind))
+        node_item(node, format!("this {} is {}, though each member that started has ended", node.kind, node.phase))
     });
     let diagnosis = Diagnosis::new(headline, since).items(items).at(node_patch::place_of(first));
 
@@ -52,7 +52,11 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         has_ended && nodes.has_dependants(node) && !workflow.awaited_groups.contains(&*node.id)
     };
     let groups: Vec<&Node> = stuck.iter().copied().filter(passed_by).collect();
-    if groups.is_empty() {
+    // The patch is not proven under a parent that is Pending.
+    if groups.is_empty() || open().any(|node| node.phase == Phase::Pending) {
+        if context.obstacle_of(&workflow.meta) == Some(daemon_deadlock::RULE.id) {
+            return None;
+        }
         let advice =
             "check that the workflow controller is up, and read its log; any edit to the workflow makes it look again";
         return Some(diagnosis.severity_if(true, Severity::Warning).advice(advice));

@@ -17,7 +17,7 @@ In its first minute it is a warning, since a working controller can lag that lon
 It stays quiet for a pod that the controller is restarting.
 
 There is no patch: writing Succeeded would drop the node's outputs. Follow the advice for the cause.",
-    check: on!(Workflow, check),
+    check: on!(Workflow, check).blocking(Blame::Platform),
 };
 
 const USUAL_LAG: Duration = Duration::from_secs(60);
@@ -49,6 +49,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         .items(items)
         .at(node_patch::place_of(node));
 
+    let diagnosis = diagnosis.quoting_failure(pod).began_in(pod);
     let awaited = task_result_incomplete::awaited(context, workflow);
     Some(if awaited.iter().any(|awaited| awaited.id == &*node.id) {
         diagnosis

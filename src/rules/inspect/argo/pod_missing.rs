@@ -25,7 +25,7 @@ to notice.
 
 From v3.7.1, a working controller creates the pod of a `container` or `containerSet` template again while
 `taskResultSynced` is false, whatever the retry policy. There is no patch for such a task unless it is sure to be retried.",
-    check: on!(Workflow, check),
+    check: on!(Workflow, check).blocking(Blame::Platform),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {

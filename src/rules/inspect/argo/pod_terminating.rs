@@ -14,7 +14,7 @@ It stays quiet inside the pod's own grace period.
 
 There is no remedy here, since the process may still be running. Check the machine. Removing its Node object, or
 forcing the pod's deletion, ends the node with `pod deleted`.",
-    check: on!(Workflow, check),
+    check: on!(Workflow, check).blocking(Blame::Node),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
@@ -31,8 +31,9 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
         count(blocking.len(), "pod"),
         context.age(since)
     );
-    let items =
-        blocking.iter().map(|(node, pod)| node_item(node, format!("pod {} is {}", pod.meta.name, describe(pod))));
+    let items = blocking
+        .iter()
+        .map(|(node, pod)| node_item(node, format!("pod {} is {}", pod.meta.name, describe(context, pod))));
     let diagnosis = Diagnosis::new(headline, since)
         .items(items)
         .holding(pods())

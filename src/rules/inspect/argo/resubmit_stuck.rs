@@ -13,7 +13,7 @@ containers to Pending. No pod will ever run them, and a DAG waits for them (Argo
 It stays quiet while anything else in the workflow is at work, and where no DAG waits.
 
 Terminate the workflow. Then use `argo retry` on the original, or resubmit it without `--memoized`.",
-    check: on!(Workflow, check),
+    check: on!(Workflow, check).blocking(Blame::Platform),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {

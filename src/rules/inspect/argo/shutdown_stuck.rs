@@ -16,7 +16,7 @@ fixes in v4.0.10 and v4.1.2).
 It stays quiet while exit handlers run after Stop, and while a pod is within its `terminationGracePeriodSeconds`.
 
 Deal with the cause that it points to, resume the workflow, or use `argo terminate`.",
-    check: on!(Workflow, check),
+    check: on!(Workflow, check).blocking(Blame::Platform),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
@@ -38,7 +38,7 @@ fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     }
     let is_stop = workflow.shutdown == "Stop";
     let handler_at_work =
-        workflow.offloaded || workflow.nodes.iter().any(|node| node.is_in_hook() && node.phase.is_open());
+        workflow.lacks_nodes() || workflow.nodes.iter().any(|node| node.is_in_hook() && node.phase.is_open());
     let patch = |spec: &str| {
         let words = ["patch", &format!("wf/{}", meta.name), "--type", "merge", "-p", &format!(r#"{{"spec":{spec}}}"#)];
         context.options.suggest.kubectl(&words, &meta.namespace)

@@ -21,7 +21,7 @@ It stays quiet while the old attempt's pod still exists, and where the later sib
 `repair` marks the attempt Error with the message `pod deleted`, as the controller does for a lost pod. It touches no
 parent and not the workflow's phase, so exit handlers and clean-up still run. The node graph alone gives the finding,
 but the patch needs the pod to be known to be gone.",
-    check: on!(Workflow, check),
+    check: on!(Workflow, check).blocking(Blame::Platform),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {

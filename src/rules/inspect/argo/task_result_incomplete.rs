@@ -30,7 +30,7 @@ It stays quiet while the pod is alive: the result is incomplete throughout a nor
 controller its 10 minutes, unless `--grace` is 0. It is advice only where the pod succeeded but its declared outputs, or
 a `result` that another task reads, never arrived, since later tasks would run without them; and where only
 `spec.suspend` or `parallelism` keeps the controller from creating the lost pod again.",
-    check: on!(Workflow, check),
+    check: on!(Workflow, check).blocking(Blame::Platform),
 };
 
 /// The longest timer that any controller has for completing such a result itself.
@@ -112,7 +112,7 @@ pub(super) fn awaited<'a>(context: &Context<'a>, workflow: &'a Workflow) -> Vec<
             is_better_recreated,
         })
     };
-    ids.into_iter().filter(|_| workflow.is_in_progress() && !workflow.offloaded).filter_map(dead).collect()
+    ids.into_iter().filter(|_| workflow.is_in_progress() && !workflow.lacks_nodes()).filter_map(dead).collect()
 }
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {

@@ -17,7 +17,7 @@ producer's output has a default. The controller does not fill a default in for a
 
 No patch helps. Make the task depend on the producer's success, or give the output of a task that may be skipped a
 `valueFrom.default`, and resubmit.",
-    check: on!(Workflow, check),
+    check: on!(Workflow, check).blocking(Blame::User),
 };
 
 fn check(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {

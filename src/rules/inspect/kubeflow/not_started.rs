@@ -5,28 +5,48 @@ use crate::k8s::meta::Meta;
 use crate::kinds::batch::Batch;
 use crate::kinds::kubeflow::ReplicaJob;
 use crate::kinds::trainer::TrainJob;
+use crate::rules::inspect::pod::missing;
 use crate::rules::inspect::prelude::*;
+use crate::snapshot::job::Progress;
 
 pub const RULE: Rule = Rule {
     id: "job-not-started",
     severity: Severity::Error,
-    summary: "A training job's operator has not started it",
+    summary: "A job's controller has not started it",
     doc: "
-An MPIJob, PyTorchJob or TFJob has no conditions at all, or a TrainJob has no JobSet. The operators report an invalid
-spec, a name that is taken or too long, and a refused create only as events, which the finding quotes while they last
-(mpi-operator#604, trainer#3671). A mistyped `managedBy` gives not even an event.
+An MPIJob, PyTorchJob or TFJob has no conditions at all, a TrainJob has no JobSet, or a job of any kind has no pod
+because creating one is refused. The operators report an invalid spec, a name that is taken or too long, and a refused
+create only as events, which the finding quotes while they last (mpi-operator#604, trainer#3671). A mistyped
+`managedBy` gives not even an event.
 
 It stays quiet for a job that is young, suspended, run by MultiKueue, or was never applied.
 
 Read the events, run `lint --live` on the job, and check that its operator is up.",
-    check: Check::job(check),
+    check: Check::job(check).blocking(Blame::Unknown),
 };
 
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
-    match downcast(job) {
+    let by_status = match downcast(job) {
         Some(replica_job) => check_replica_job(context, replica_job),
-        None => check_train_job(context, downcast(job)?),
+        None => downcast(job).and_then(|train_job| check_train_job(context, train_job)),
+    };
+    by_status.or_else(|| check_refused(context, job))
+}
+
+fn check_refused(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
+    let (meta, stage) = (job.meta(), job.stage());
+    let has_pods = job.records_work() || job.headcount().is_some_and(|count| count.counted > 0);
+    if stage.progress != Progress::Active || has_pods || !is_overdue(context, meta, stage.since) {
+        return None;
     }
+    let refusal = missing::refusal(context, job, &[])?;
+    let is_current = !context.older_than(refusal.last_seen(), missing::CURRENT_EVENT);
+    if !context.graph.pods_of(meta).is_empty() || !(is_current || context.knows_pods_of(job)) {
+        return None;
+    }
+    let headline = format!("{meta} has not started: for {} its pods have been refused", context.age(stage.since));
+    let diagnosis = Diagnosis::new(headline, stage.since).evidence(event_line(refusal)).blocks(Blame::User);
+    Some(diagnosis.advice("correct what the refusal names; `lint` finds most such mistakes before they are applied"))
 }
 
 fn check_replica_job(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {

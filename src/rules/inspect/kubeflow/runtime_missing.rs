@@ -15,7 +15,7 @@ namespaced runtime of that name is not found unless the kind is given.
 It stays quiet where runtimes of that kind were not seen.
 
 Create the runtime. `runtimeRef` cannot be changed, so a wrong one needs a new job.",
-    check: on!(TrainJob, check),
+    check: on!(TrainJob, check).blocking(Blame::User),
 };
 
 pub fn check(context: &Context, job: &TrainJob) -> Option<Diagnosis> {

@@ -17,7 +17,7 @@ It stays quiet for a JobSet of the same name with another owner.
 
 Check the controller. `repair` copies the JobSet's condition, as the controller would. Never delete the JobSet: the
 job would run again (trainer#2981, #3737).",
-    check: on!(TrainJob, check),
+    check: on!(TrainJob, check).blocking(Blame::Platform),
 };
 
 fn check(context: &Context, job: &TrainJob) -> Option<Diagnosis> {

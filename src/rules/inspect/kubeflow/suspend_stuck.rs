@@ -14,7 +14,7 @@ one keeps GPUs that its queue has given to another (trainer#3008).
 It stays quiet where both are suspended, which is a queue and not a hang, and once either has finished.
 
 Read the job's events and the controller's log for the refusal.",
-    check: on!(TrainJob, check),
+    check: on!(TrainJob, check).blocking(Blame::Platform),
 };
 
 fn check(context: &Context, job: &TrainJob) -> Option<Diagnosis> {

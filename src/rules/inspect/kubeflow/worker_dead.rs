@@ -12,8 +12,8 @@ pod while that exists, so the launcher usually waits for ever (mpi-operator#90, 
 
 It stays quiet for workers that succeeded, and for jobs that are seen to be elastic.
 
-Read the worker's log, then delete the pod to get a new one, or delete the job.",
-    check: on!(ReplicaJob, check),
+Run `why` while the worker's log exists. Then delete the pod to get a new one, or delete the job.",
+    check: on!(ReplicaJob, check).blocking(Blame::Unknown),
 };
 
 fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
@@ -44,10 +44,6 @@ fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
     if oom_killed::killed_container(first).is_some() {
         diagnosis = diagnosis.caused_by(oom_killed::RULE.id, &job.meta);
     }
-    Some(
-        diagnosis.run(
-            "read its log, then delete the pod to get a new one",
-            context.options.suggest.on("delete", &first.meta),
-        ),
-    )
+    let advice = format!("find what it died of, and only then delete pod {} to get a new one", first.meta.name);
+    Some(diagnosis.began_in(first).run(advice, context.command("why", &job.meta, &[])))
 }

@@ -10,10 +10,11 @@ pub const RULE: Rule = Rule {
 The container is in `CrashLoopBackOff`. Under `restartPolicy: OnFailure` the pod stays Running and keeps its GPUs, so
 the job looks alive.
 
-It stays quiet for a container that restarted and runs now. A loop of OOM kills is `pod-oom-killed`.
+It stays quiet for a container that restarted and runs now; many such restarts are `job-restarting`. A loop of OOM kills
+is `pod-oom-killed`. Where a peer cannot start, the loop is said to follow from that.
 
 Read the log of the container's previous run.",
-    check: Check::job(check),
+    check: Check::job(check).blocking(Blame::User),
 };
 
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
@@ -32,5 +33,9 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     })?;
     let (container, _) = looping(pod)?;
     let words = ["logs", &format!("pod/{}", pod.meta.name), "-c", &container.name, "--previous"];
-    Some(diagnosis.run("read why it crashed", context.options.suggest.kubectl(&words, &pod.meta.namespace)))
+    let diagnosis = diagnosis.run("read why it crashed", context.options.suggest.kubectl(&words, &pod.meta.namespace));
+    let is_early_launcher = pod.role() == "launcher" && context.obstacle_of(job.meta()).is_some();
+    let tip =
+        "each crash uses up its backoffLimit; launcherCreationPolicy: WaitForWorkersReady holds the launcher back";
+    Some(diagnosis.after_peers_trouble(context, job).evidence_if(is_early_launcher, tip))
 }

@@ -12,10 +12,10 @@ its GPUs.
 It stays quiet while an image is merely being pulled.
 
 Check the image's name and tag, and the pod's `imagePullSecrets`.",
-    check: Check::job(check),
+    check: Check::job(check).blocking(Blame::User),
 };
 
-const REASONS: &[&str] =
+pub const REASONS: &[&str] =
     &["ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "RegistryUnavailable"];
 
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {

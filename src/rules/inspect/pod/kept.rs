@@ -34,6 +34,7 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let diagnosis = Diagnosis::new(headline, since)
         .severity_if(keeping.instead.is_none(), Severity::Note)
         .evidence(keeping.why)
+        .evidence_if(job.stage().is_failed(), leaked::LOGS_GO_TOO)
         .items(pods.iter().map(|pod| pod_item(pod, pod.state())))
         .holding(pods.iter().copied());
     let suggest = &context.options.suggest;

@@ -1,5 +1,8 @@
+use std::time::Duration;
+
 use crate::finding::remedy::Write;
 use crate::k8s::meta::{JobId, Meta};
+use crate::kinds::argo::Workflow;
 use crate::rules::inspect::prelude::*;
 use crate::snapshot::job::Cleanup;
 
@@ -14,6 +17,8 @@ RayJob, they are its cluster's pods once `shutdownAfterJobFinishes` is due. For 
 pods. A pod counts only if a chain of controller references ties it to the job, and it has the labels that the job's
 controller gives its own pods.
 
+Finished pods that a workflow's `podGC` should have deleted an hour ago are a warning, which `reap` leaves alone.
+
 It stays quiet for finished pods that are kept for their logs, pods that are already terminating, artifact-GC pods,
 an MPIJob's launcher, pods that a `resource` template made, and pods that the policy keeps (see `job-pods-kept`). Argo
 stops a pod by signal, so a workflow's pod first gets its whole `terminationGracePeriodSeconds`.
@@ -23,7 +28,42 @@ Job would replace them. For a kind that gets advice only, the finding gives the 
     check: Check::job(check),
 };
 
+/// The controller's own setting may put podGC off, and is not seen.
+const LONGEST_GC_DELAY: Duration = Duration::from_hours(1);
+
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
+    let diagnosis = by_policy(context, job).or_else(|| by_pod_gc(context, downcast(job)?))?;
+    Some(diagnosis.evidence_if(job.stage().is_failed(), LOGS_GO_TOO))
+}
+
+pub const LOGS_GO_TOO: &str = "the job failed, and a pod's log goes with the pod, so run `why` first";
+
+/// These pods hold nothing but their names, and deleting them has no proof, so this is advice.
+fn by_pod_gc(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
+    let (meta, policy) = (&workflow.meta, workflow.pod_gc.as_ref()?);
+    let is_overdue = |due| context.lasted(due) && context.older_than(due, LONGEST_GC_DELAY);
+    let mut pods = context.pods_for(RULE.id, meta);
+    pods.retain(|pod| {
+        is_overdue(policy.due(workflow, pod)) && context.graph.owns(meta, pod) && workflow.open_node_of(pod).is_none()
+    });
+    let since = pods.iter().map(|pod| policy.due(workflow, pod)).min()?;
+    let headline = format!(
+        "{meta} has {} that podGC should have deleted {} ago",
+        count(pods.len(), "finished pod"),
+        context.age(since)
+    );
+    let diagnosis = Diagnosis::new(headline, since)
+        .severity_if(true, Severity::Warning)
+        .evidence(format!("its podGC strategy is {}", policy.strategy))
+        .items(pods.iter().map(|pod| pod_item(pod, pod.state())));
+    pods.truncate(20);
+    Some(diagnosis.run(
+        "check that the controller may delete pods; to delete them yourself",
+        context.options.suggest.delete_pods(&pods),
+    ))
+}
+
+fn by_policy(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let meta = job.meta();
     let owned = context.pods_for(RULE.id, meta).into_iter().filter(|pod| context.graph.owns(meta, pod));
     let leaked: Vec<_> = owned

@@ -12,7 +12,7 @@ The container passed its memory limit and has not run since, or is killed again 
 It stays quiet once the container runs again, or a later pod or attempt has taken over.
 
 Raise `resources.limits.memory`, or use less. A volume with `medium: Memory`, such as `/dev/shm`, counts too.",
-    check: Check::job(check),
+    check: Check::job(check).blocking(Blame::User),
 };
 
 pub fn killed_container(pod: &Pod) -> Option<&ContainerStatus> {

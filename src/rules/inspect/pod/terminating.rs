@@ -1,4 +1,4 @@
-use super::orphaned;
+use super::{node_lost, orphaned};
 use crate::kinds::argo::Workflow;
 use crate::rules::inspect::prelude::*;
 
@@ -13,7 +13,7 @@ and its name, so a worker of that name cannot be replaced (kueue#1339, #6149).
 It stays quiet inside the pod's own grace period, and for the pods that Argo's own rules cover.
 
 Check the finalizer's controller, or the machine. The pod is never forced, since its process may still be running.",
-    check: Check { job: Some(check), pod: Some(check_without_a_job) },
+    check: Check { pod: Some(check_without_a_job), ..Check::job(check) },
 };
 
 const ADVICE: &str =
@@ -24,7 +24,7 @@ pub fn overdue(context: &Context, pod: &Pod) -> bool {
     context.lasted(pod.meta.deletion_timestamp)
 }
 
-pub fn describe(pod: &Pod) -> String {
+pub fn describe(context: &Context, pod: &Pod) -> String {
     let machine =
         if pod.spec.node_name.is_empty() { String::new() } else { format!(" on node {}", pod.spec.node_name) };
     let finalizers = &pod.meta.finalizers;
@@ -33,7 +33,8 @@ pub fn describe(pod: &Pod) -> String {
     } else {
         format!("held by {}", some_of(finalizers, 5))
     };
-    format!("terminating{machine}, {held}")
+    let lost = node_lost::state_of_node(context, pod).map(|lost| format!("; {}", lost.detail)).unwrap_or_default();
+    format!("terminating{machine}, {held}{lost}")
 }
 
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
@@ -53,10 +54,22 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
         context.age(since)
     );
     let diagnosis = Diagnosis::new(headline, since)
-        .items(pods.iter().map(|pod| pod_item(pod, describe(pod))))
+        .items(pods.iter().map(|pod| pod_item(pod, describe(context, pod))))
         .holding(pods.iter().copied())
         .quoting_events(context, pods.iter().map(|pod| &pod.meta));
-    Some(diagnosis.advice(ADVICE))
+    // A pod that has ended is in nobody's way, unless its name or its owner is needed again.
+    let is_in_the_way =
+        job.is_gang() || pods.iter().any(|pod| pod.is_unfinished()) && downcast::<Workflow>(job).is_none();
+    let is_replaced_late =
+        pods.iter().any(|pod| context.snapshot.owner_of(&pod.meta).is_some_and(|owner| owner.meta().is_terminating()));
+    let diagnosis = diagnosis
+        .evidence_if(
+            is_replaced_late,
+            "its owner is being deleted, and neither goes nor is replaced until the pod has gone",
+        )
+        .advice(ADVICE);
+    let blame = if node_lost::state_of_node(context, pods[0]).is_some() { Blame::Node } else { Blame::Platform };
+    Some(if is_in_the_way { diagnosis.blocks(blame).began_in(pods[0]) } else { diagnosis })
 }
 
 fn check_without_a_job(context: &Context, claim: &Claim) -> Option<Diagnosis> {
@@ -67,7 +80,7 @@ fn check_without_a_job(context: &Context, claim: &Claim) -> Option<Diagnosis> {
     }
     let (kind, job) = orphaned::lost_job(context, claim)?;
     let diagnosis = Diagnosis::new(format!("{} should have stopped {} ago", meta, context.age(since)), since)
-        .evidence(format!("its {kind} {} is gone, and it is {}", job.name, describe(pod)))
+        .evidence(format!("its {kind} {} is gone, and it is {}", job.name, describe(context, pod)))
         .holding([pod])
         .quoting_events(context, [meta]);
     Some(diagnosis.advice(ADVICE))

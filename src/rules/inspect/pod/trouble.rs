@@ -23,20 +23,9 @@ pub fn fold<'a>(
         return None;
     }
     let pods = context.pods_for(rule, meta);
-    // A batch Job leaves a failed pod where it is and starts another.
-    let has_successor = |pod: &Pod| {
-        let owner = pod.meta.controller().filter(|owner| pod.is_finished() && owner.kind() == Some(Kind::Job));
-        let is_later = |other: &&Pod| other.meta.creation_timestamp > pod.meta.creation_timestamp;
-        owner.is_some_and(|owner| {
-            pods.iter()
-                .copied()
-                .filter(is_later)
-                .any(|other| other.meta.controller().is_some_and(|own| own.uid == owner.uid))
-        })
-    };
     let troubled = pods.iter().filter_map(|pod| Some((*pod, find(pod)?)));
     let troubled: Vec<(&Pod, Trouble)> = troubled
-        .filter(|(pod, trouble)| context.lasted(trouble.since) && !job.has_replaced(pod) && !has_successor(pod))
+        .filter(|(pod, trouble)| context.lasted(trouble.since) && !job.has_replaced(pod) && !has_successor(pod, &pods))
         .collect();
     let (first, _) = *troubled.first()?;
     let since = troubled.iter().filter_map(|(_, trouble)| trouble.since).min();
@@ -46,6 +35,15 @@ pub fn fold<'a>(
         .quoting_events(context, troubled.iter().map(|(pod, _)| &pod.meta));
     let are_all_alike = troubled.len() > 1 && troubled.len() == pods.len();
     Some((if are_all_alike { diagnosis } else { diagnosis.began_in(first) }, first))
+}
+
+/// A batch Job leaves a failed pod where it is and starts another.
+fn has_successor(pod: &Pod, pods: &[&Pod]) -> bool {
+    let Some(owner) = pod.meta.controller().filter(|owner| pod.is_finished() && owner.kind() == Some(Kind::Job)) else {
+        return false;
+    };
+    let mut later = pods.iter().filter(|other| other.meta.creation_timestamp > pod.meta.creation_timestamp);
+    later.any(|other| other.meta.controller().is_some_and(|own| own.uid == owner.uid))
 }
 
 /// A container of a live pod that waits for one of these reasons.

@@ -4,7 +4,7 @@ use crate::finding::{Finding, Severity};
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::{JobId, ObjectRef};
 use crate::k8s::view::downcast;
-use crate::kinds::argo::Workflow;
+use crate::kinds::argo::{Offload, Workflow};
 use crate::rules::Rule;
 use crate::rules::inspect::Verdict;
 use crate::snapshot::coverage::Gap;
@@ -18,7 +18,7 @@ pub const PAGE: Rule = Rule {
     doc: "
 Absent is not unknown: no rule concludes from what was not seen. This note says which checks were left out, and
 `summary.complete` is then false. The causes are a read that failed or was forbidden, a file that holds no object
-of some kind, and a workflow whose nodes are offloaded to a database.
+of some kind, and a workflow whose nodes are offloaded to a database, unless `ARGO_SERVER` names a server that has them.
 
 Events and the controllers' Deployments are optional, so a run that may not read them has no such note. The kinds of
 job that get advice only are optional too: those that may not be listed share one note, and the run still counts
@@ -44,16 +44,18 @@ pub fn check(world: &World, mut unseen: BTreeSet<(Kind, String)>) -> Vec<Verdict
         let help = format!("add {} to the input, or inspect the cluster", kind.resource());
         notes.push(note(any(kind, &namespace), headline, &help));
     }
-    for Workflow { meta, .. } in world.selected.iter().filter_map(|job| downcast(*job)).filter(is_offloaded) {
+    for workflow in world.selected.iter().filter_map(|job| downcast::<Workflow>(*job)) {
+        let (meta, Offload::Unread(reason)) = (&workflow.meta, &workflow.offload) else { continue };
+        if workflow.is_finished() || meta.ignores(PAGE.id) {
+            continue;
+        }
         let headline = format!("the nodes of {meta} are offloaded to a database, so they were not checked");
-        let finding = note(meta.reference(), headline, "`argo get` shows them, through the Argo server").finding;
+        let help = "set ARGO_SERVER and ARGO_TOKEN, as for `argo`, to read them from a cluster through the Argo Server";
+        let mut finding = note(meta.reference(), headline, help).finding;
+        finding.message.evidence.extend(Some(reason.clone()).filter(|reason| !reason.is_empty()));
         notes.push(Verdict::plain(Finding { job: Some(JobId::of(meta)), ..finding }, meta.origin));
     }
     notes
-}
-
-fn is_offloaded(workflow: &&Workflow) -> bool {
-    workflow.offloaded && !workflow.is_finished() && !workflow.meta.ignores(PAGE.id)
 }
 
 /// One note for the kinds whose rights are optional. The run is complete without them.

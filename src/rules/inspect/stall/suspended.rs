@@ -1,0 +1,33 @@
+use crate::activity::last_movement;
+use crate::rules::inspect::prelude::*;
+use crate::snapshot::job::Progress;
+
+pub const RULE: Rule = Rule {
+    id: "job-suspended",
+    severity: Severity::Note,
+    summary: "A job is suspended, and no queue holds it",
+    doc: "
+Somebody chose this: the job has `suspend: true`, a workflow stands at a suspend step, a Job's `parallelism` is 0, or an
+interactive RayJob waits for its work. Only a suspend step with a `duration` ends by itself.
+
+It stays quiet for a CronWorkflow, which holds nothing while it is suspended.
+
+Resume the job, or delete it.",
+    check: Check::job(check),
+};
+
+fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
+    let (meta, stage) = (job.meta(), job.stage());
+    let is_held = context.obstacle_of(meta).is_some() || meta.stored_at().is_none() || meta.is_terminating();
+    let why = match stage.progress {
+        _ if is_held || !meta.kind.can_have_pods() => return None,
+        Progress::Suspended => "nothing is seen that would resume it".to_owned(),
+        Progress::Active if super::is_open_and_idle(context, job) => job.pause()?,
+        Progress::Active | Progress::Finished => return None,
+    };
+    let since = last_movement(job, context.graph);
+    let headline = format!("{meta} is suspended, and has not moved for {}", context.age(since));
+    context
+        .lasted(since)
+        .then(|| Diagnosis::new(headline, since).evidence(why).advice("resume it or delete it, unless that is meant"))
+}
