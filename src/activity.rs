@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::k8s::pod::Pod;
+use crate::k8s::pod::{ContainerStatus, Pod};
 use crate::k8s::view::downcast;
 use crate::kinds::argo::Workflow;
 use crate::snapshot::graph::Graph;
@@ -53,7 +53,8 @@ pub fn last_movement(job: &dyn Job, graph: &Graph) -> Option<Timestamp> {
     }
     for pod in graph.pods_of(meta) {
         let starts = pod.containers().filter_map(|container| container.state.running.as_ref()?.started_at);
-        times.extend([pod.meta.creation_timestamp, pod.last_sign_of_life(), starts.max()]);
+        let ends = pod.containers().flat_map(ContainerStatus::runs).filter_map(|run| run.finished_at);
+        times.extend([pod.meta.creation_timestamp, pod.last_sign_of_life(), starts.chain(ends).max()]);
     }
     times.into_iter().max().flatten()
 }

@@ -7,6 +7,7 @@ mod objects;
 mod pipelines;
 mod reap;
 mod table;
+mod why;
 
 #[path = "../../tests/e2e/support/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
@@ -48,6 +49,8 @@ enum Section {
     Tenfold,
     /// 1,000 leaked pods, beside `kubectl delete`
     Reap,
+    /// A failed job of 256 pods, beside `stern`
+    Why,
 }
 
 fn main() {
@@ -88,6 +91,9 @@ fn main() {
     }
     if wants(Section::Reap) {
         reap::run(&programs);
+    }
+    if wants(Section::Why) {
+        why::run(&programs);
     }
     let cores = std::thread::available_parallelism().unwrap();
     let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);

@@ -24,6 +24,9 @@ pub struct Programs {
     /// The peer of `inspect` and `reap`
     #[arg(long, env = "KUBECTL", default_value = "kubectl")]
     pub kubectl: PathBuf,
+    /// The peer of `why`
+    #[arg(long, env = "STERN", default_value = "stern")]
+    pub stern: PathBuf,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

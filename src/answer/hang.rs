@@ -178,7 +178,8 @@ impl<'a> Watch<'a> {
         let mut failure = Failure::new(Known::get("silent"), "it");
         let least = if has_rhythm(rhythm) { SHORTEST_SILENCE } else { AFTER_FIRST_STEPS };
         if (has_rhythm(rhythm) || rhythm.steps > 1) && quiet > self.patience(speaker, latest, least) {
-            let pause = span(self.now, self.now.checked_add(rhythm.longest_pause).ok()?);
+            let pause =
+                span(self.now, self.now.checked_add(rhythm.longest_pause.max(SignedDuration::from_secs(1))).ok()?);
             failure.what = format!("has shown no work in any log since, and never paused for more than {pause} before");
         } else if rhythm.waits >= 3 && quiet > self.patience(speaker, latest, LONGEST_WAITING) {
             failure.what = "has only said since that it is waiting".to_owned();

@@ -133,7 +133,8 @@ impl<'a> Lead<'a> {
     pub fn of_output(pod: &'a Pod, source: &str, output: &Digest) -> Option<Self> {
         let death = output.deaths.unprompted().filter(|death| !is_echo(death, output)).min_by_key(|death| {
             // A rank that crashes is reported along with peers that merely exited because of it.
-            !matches!(death.how, How::Signal(signal) if signal != SIGABRT && signal != SIGTERM)
+            let has_crashed = matches!(death.how, How::Signal(signal) if signal != SIGABRT && signal != SIGTERM);
+            (!has_crashed, death.how == How::Vanished)
         });
         let by_death = death.and_then(|death| {
             let mut lead = Self::of_death(pod, death.how, Evidence::quoting(source, &death.quote))?;
@@ -214,7 +215,7 @@ pub fn cause_of_death(how: How) -> Option<(&'static Known, String)> {
     let crash = |signal: &str| Some((Known::get("crash"), format!("crashed with {signal}")));
     match how {
         How::Signal(4) => crash("SIGILL"),
-        How::Signal(SIGABRT) => Some((Known::get("exit-code"), "aborted with SIGABRT".to_owned())),
+        How::Signal(SIGABRT) => plain("aborted"),
         How::Signal(7) => crash("SIGBUS"),
         How::Signal(8) => crash("SIGFPE"),
         How::Signal(11) => crash("SIGSEGV"),

@@ -62,6 +62,7 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         r"process rank (?<rank>[0-9]+) with PID [0-9]+ on node (?<host>[^ ]+) (?<vanished>exiting improperly)",
         r"Process name: \[[^ ]*,(?<rank>[0-9]+)\] Exit code: (?<code>[0-9]+)",
         r"(?<vanished>Remote daemon): [^ ]+ on node (?<host>[^ ]+)",
+        r"(?<vanished>Peer host): (?<host>[^ ]+)",
         r"^= +(?:RANK (?<rank>[0-9]+) )?PID [0-9]+ RUNNING AT (?<host>[^ ]+)",
         r"^= +KILLED BY SIGNAL: (?<signal>[0-9]+)",
         r"^= +EXIT (?:CODE|STATUS): (?<status>[0-9]+)",
@@ -71,7 +72,7 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 
 /// A word of each form, to pass over most lines at once.
 static TELLTALE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("closing signal|exitcode|local_rank|MPI_A|process rank|Exit code|Remote daemon|^= ")
+    Regex::new("closing signal|exitcode|local_rank|MPI_A|process rank|Exit code|Remote daemon|Peer host|^= ")
         .expect("the pattern is valid")
 });
 
@@ -163,7 +164,9 @@ impl Deaths {
         // Intel MPI kills the survivors, and lists them all.
         let by_hydra = |death: &Death| death.pid.is_none() && death.how == How::Signal(SIGKILL);
         let are_killed_survivors = self.all.iter().filter(|death| by_hydra(death)).count() > 1
-            || self.all.iter().any(|death| death.pid.is_none() && !by_hydra(death));
+            || self.all.iter().any(|death| {
+                matches!(death.how, How::Signal(_) | How::Exit(_)) && death.pid.is_none() && !by_hydra(death)
+            });
         self.all.iter().filter(move |death| {
             let was_stopped = death.pid.is_some_and(|pid| self.stopped.contains(&pid))
                 && matches!(death.how, How::Signal(SIGKILL | SIGTERM));

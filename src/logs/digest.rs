@@ -144,6 +144,8 @@ impl Reader for Reducer {
             (Some(known), _) if known.role == Role::Harmless => {}
             (Some(known), _) if known.role >= Role::Symptom => self.echo(line, known, part),
             (_, Part::Exception(link)) => self.exception(line, known, link),
+            // An echo that nothing catches ends in an abort.
+            (Some(known), _) if known.id == "aborted" && self.digest.echoes.first.is_some() => {}
             (Some(_), _) => self.fault(line, known, Form::Line),
             (None, _) if is_launchers => self.detail(line),
             (None, _) if !may_be_step => self.complaint(line),

@@ -76,7 +76,7 @@ impl Tracebacks {
             return Part::Stack;
         }
         match state {
-            Some(State::InFrames(_)) if text.starts_with("  ") => Part::Stack,
+            Some(State::InFrames(_)) if text.starts_with(' ') => Part::Stack,
             Some(State::InFrames(link)) if FATAL.is_match(text) || CLASS.is_match(text) => {
                 self.0.remove(&rank);
                 Part::Exception(link)

@@ -105,7 +105,7 @@ pub struct Line<'a> {
 static MARK: LazyLock<Regex> = LazyLock::new(|| {
     let marks = [
         r"\[rank(?<torch>[0-9]+)\]: ?",
-        r"^\[(?:[^\] ]*,)?(?<mpi>[0-9]+)\]<std(?:out|err)>:",
+        r"^\[(?:[^\] ]*,)?(?<mpi>[0-9]+)\]<std(?:out|err)>: ?",
         r"^\[default[0-9]+\]:",
         r"^\([A-Za-z_.]+ pid=[^)]*\) ",
     ];
@@ -167,7 +167,7 @@ mod tests {
         for (text, rank) in [
             ("[rank5]:   File", Some(5)),
             (" 3%|#  | 3/100 [00:01<00:30][rank5]:   File", Some(5)),
-            ("[1,5]<stderr>:  File", Some(5)),
+            ("[1,5]<stderr>:   File", Some(5)),
             ("[prterun-a-7@1,2]<stderr>:[rank5]:   File", Some(5)),
             ("[default1]:  File", None),
             ("(RayTrainWorker pid=7, ip=10.0.0.1)   File", None),

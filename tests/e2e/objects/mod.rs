@@ -2,6 +2,7 @@
 
 pub mod advised;
 pub mod argo;
+pub mod gang;
 pub mod kubeflow;
 
 use std::sync::LazyLock;

@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 use crate::objects::{NOW, bystander, dumped};
 use crate::support::{Run, run_with_stdin};
 
+const GENERAL: &[&str] = &["job-failed", "job-suspended", "job-stalled", "job-pods-missing", "argo-lock-wait"];
+
 pub struct Dump(pub String);
 
 /// With the pods known to be complete.
@@ -50,10 +52,25 @@ impl Dump {
         findings.into_iter().filter(|finding| finding["rule"] != "not-checked").collect()
     }
 
-    /// Asserts exactly these findings, each as "severity rule", and returns the first.
+    /// Asserts these findings, each as "severity rule", and returns the first. The rules that speak of any job which
+    /// has failed or stands still count only where they are expected, so a test need not give each job all its pods.
     #[track_caller]
     pub fn gives(&self, expected: &[&str]) -> Value {
-        let findings = self.findings();
+        let mut findings = self.findings();
+        findings.retain(|finding| {
+            let rule = finding["rule"].as_str().unwrap();
+            !GENERAL.contains(&rule) || expected.iter().any(|expected| expected.ends_with(rule))
+        });
+        Self::first_of(findings, expected)
+    }
+
+    #[track_caller]
+    pub fn gives_only(&self, expected: &[&str]) -> Value {
+        Self::first_of(self.findings(), expected)
+    }
+
+    #[track_caller]
+    fn first_of(findings: Vec<Value>, expected: &[&str]) -> Value {
         let found: Vec<String> = findings
             .iter()
             .map(|f| format!("{} {}", f["severity"].as_str().unwrap(), f["rule"].as_str().unwrap()))

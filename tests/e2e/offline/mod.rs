@@ -3,7 +3,7 @@
 mod argo_nodes;
 mod argo_workflows;
 mod compatibility;
-mod dump;
+pub mod dump;
 mod false_alarms;
 mod harm;
 mod history;
@@ -15,3 +15,5 @@ mod pod_cleanup;
 mod pod_trouble;
 mod promises;
 mod snapshot;
+mod stalls;
+mod why;

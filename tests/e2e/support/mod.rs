@@ -5,6 +5,7 @@ mod binary;
 mod cluster;
 mod control_plane;
 mod crds;
+mod kubelet;
 mod process;
 mod proxy;
 mod self_test;
@@ -15,6 +16,7 @@ pub use binary::{Run, command, run, run_with_stdin};
 pub use cluster::Cluster;
 pub use control_plane::{ControlPlane, asset};
 pub use crds::Crds;
+pub use kubelet::LogRequest;
 pub use process::{Process, free_port, scratch_dir};
 pub use proxy::{Proxy, Reply, Request, Response};
 

@@ -35,7 +35,7 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let refusal = refusal(context, job, &pods);
     let shortfall = shortfall(context, job, &pods);
     let lack = match (shortfall, refusal) {
-        (Some((present, wanted)), None) if job.is_gang() && present > 0 => {
+        (Some((present, wanted)), None) if job.is_gang() && pods.iter().any(|pod| pod.is_live()) => {
             format!("only {present} of its {wanted} pods")
         }
         (Some((present, wanted)), Some(_)) => format!("only {present} of its {wanted} pods"),

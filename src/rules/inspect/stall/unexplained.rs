@@ -5,6 +5,7 @@ use crate::kinds::argo::Workflow;
 use crate::kinds::deployment::Deployment;
 use crate::rules::inspect::pod::missing::LONGEST_BACK_OFF;
 use crate::rules::inspect::prelude::*;
+use crate::snapshot::coverage::Basis;
 
 pub const RULE: Rule = Rule {
     id: "job-stalled",
@@ -46,7 +47,10 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
         return None;
     }
     let is_offloaded = downcast::<Workflow>(job).is_some_and(|workflow| workflow.lacks_nodes());
-    let is_seen = sees_pods && !is_offloaded && job.foreign_manager().is_none();
+    // A file with some pods need not have this job's, whose own status says that it has some.
+    let is_inferred = job.pod_searches().iter().any(|search| context.snapshot.basis(search) == Some(Basis::Inferred));
+    let may_lack_pods = is_inferred && pods.is_empty() && claims_pods && clues.is_empty() && job.is_gang();
+    let is_seen = sees_pods && !may_lack_pods && !is_offloaded && job.foreign_manager().is_none();
     let verb = if is_seen { "has made no progress" } else { "shows no progress, as far as it was seen," };
     let ending = if clues.is_empty() { ", and no reason is known" } else { "" };
     let mut diagnosis = Diagnosis::new(format!("{meta} {verb} for {}{ending}", context.age(since)), since)

@@ -14,8 +14,10 @@ macro_rules! prove {
 }
 
 mod cron;
+mod explained;
 mod healthy;
 mod lost_pod;
+mod offloaded;
 mod pods;
 mod soak;
 mod superseded;

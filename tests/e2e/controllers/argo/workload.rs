@@ -12,6 +12,7 @@ const COMPLETED: &str = "workflows.argoproj.io/report-outputs-completed";
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub enum Work {
     Succeeds,
+    Fails,
     FailsAtFirst,
     /// Runs until the test ends it.
     Held,
@@ -46,6 +47,7 @@ pub fn advance(argo: &Argo) {
             ("Pending", _) => start(cluster, pod),
             ("Running", Work::Held) => {}
             ("Running", Work::HeldAtFirst) if first_attempt => {}
+            ("Running", Work::Fails) => finish(cluster, pod, 3),
             ("Running", Work::FailsAtFirst) if first_attempt => finish(cluster, pod, 1),
             ("Running", Work::Serves) if !was_told_to_stop(argo, pod) => {}
             ("Running", _) => finish(cluster, pod, 0),
