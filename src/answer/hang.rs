@@ -77,7 +77,8 @@ impl<'a> Watch<'a> {
             pulse.remark = "only its logs could show whether it gets anywhere".to_owned();
             return pulse;
         };
-        let speaker = voices(&runs).max_by_key(|(_, rhythm)| (rhythm.steps, rhythm.beats)).unwrap_or(latest);
+        let speaker =
+            voices(&runs).max_by_key(|(_, rhythm)| (rhythm.steps, rhythm.beats + rhythm.waits)).unwrap_or(latest);
         let quotes = [(speaker.0, &speaker.1.last_step), (latest.0, &latest.1.last_life)];
         let quotes = quotes.into_iter().filter(|(_, quote)| !quote.text.is_empty());
         pulse.evidence.extend(quotes.map(|(run, quote)| Evidence::quoting(&run.id, quote)));

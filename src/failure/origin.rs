@@ -149,7 +149,6 @@ impl<'a> Scene<'a> {
     /// An echo in words that we do not know looks like a hint, so one must stand out.
     fn choose_hint<'b>(&self, hints: &'b [Lead<'a>]) -> Option<&'b Lead<'a>> {
         let first = hints.iter().min_by_key(|hint| hint.time())?;
-        let is_blind = |hint: &Lead| hint.is_bare && hint.failure.blame == Blame::Unknown;
         let mut rivals = hints.iter().filter(|hint| !std::ptr::eq(hint.witness, first.witness));
         if is_blind(first) {
             // With its peers deleted, a pod that is left may be any of them.
@@ -182,7 +181,7 @@ impl<'a> Scene<'a> {
 
     fn conclude(&self, lead: &Lead<'a>, leads: &[Lead<'a>]) -> Failure<'a> {
         let mut failure = lead.failure.clone();
-        let alike: Vec<&Lead> = leads.iter().filter(|other| is_alike(lead, other)).collect();
+        let alike: Vec<&Lead> = leads.iter().filter(|other| is_alike(lead, other) && !is_blind(other)).collect();
         let witnesses: HashSet<&str> = alike.iter().map(|other| other.witness.meta.name.as_str()).collect();
         let failed =
             self.pods.iter().filter(|pod| pod.has_had_failure() || witnesses.contains(&*pod.meta.name)).count();
@@ -361,6 +360,11 @@ impl<'a> Scene<'a> {
         let text = if failure.cause.role < Role::Symptom { "only lost touch with a peer" } else { "said the like" };
         Some(Evidence::new(count(pods.len(), "other pod"), first.time, text))
     }
+}
+
+/// An exit code from a pod whose log was not read. Two equal ones need not have one cause.
+fn is_blind(lead: &Lead) -> bool {
+    lead.is_bare && lead.strength == Strength::Hint && lead.failure.blame == Blame::Unknown
 }
 
 fn is_alike(a: &Lead, b: &Lead) -> bool {

@@ -11,12 +11,16 @@ use crate::objects::{Json, container, warning};
 use crate::support::{command, run, scratch_dir};
 
 #[test]
-fn the_readme_shows_what_its_first_command_prints() {
+fn the_readme_shows_what_its_commands_print() {
     let readme = include_str!("../../../README.md");
-    let first = readme.lines().find_map(|line| line.strip_prefix("cargo run -- ")).unwrap();
-    let printed = run(&first.split_whitespace().collect::<Vec<_>>()).exits(0).stdout;
-    assert!(readme.contains(&format!("```\n{printed}```\n")), "the README is out of date:\n{printed}");
-    says(&printed.into(), &["mpi-evicted-unfinished", "reserved-env", "argo-superseded-attempt"]);
+    let commands = readme.lines().filter_map(|line| line.strip_prefix("cargo run -- "));
+    let printed: Vec<String> =
+        commands.map(|line| run(&line.split_whitespace().collect::<Vec<_>>()).exits(0).stdout).collect();
+    for printed in &printed {
+        assert!(readme.contains(&format!("```\n{printed}```\n")), "the README is out of date:\n{printed}");
+    }
+    says(&printed[0].as_str().into(), &["rank 3", "IndexError"]);
+    says(&printed[1].as_str().into(), &["mpi-evicted-unfinished", "reserved-env", "argo-superseded-attempt"]);
 }
 
 /// After a change that is meant, `INSTA_UPDATE=always cargo test each_format` records the new output.

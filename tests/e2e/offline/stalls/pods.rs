@@ -159,7 +159,8 @@ fn a_pod_that_is_never_ready_matters_only_where_the_job_waits_for_it() {
     let ray = Family::ray("j", &|object| object).with_pod(unready(60));
     let initializing = ray.with_job(json!({"status": {"jobDeploymentStatus": "Initializing"}}));
     let probe = warning(&ray.pod, "Unhealthy", "Readiness probe failed");
-    let finding = dump(initializing.objects().into_iter().chain([probe])).gives_only(&["warning pod-not-ready"]);
+    let finding =
+        dump([initializing.job, ray.parts[0].clone(), ray.pod.clone(), probe]).gives_only(&["warning pod-not-ready"]);
     says(&finding["message"], &["Readiness probe failed"]);
     dump(ray.objects()).gives_only(&[]);
 }
