@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::{JobId, Meta, ObjectRef};
+use crate::kinds::waiting::Waits;
 use crate::snapshot::coverage::{Basis, Coverage};
 use crate::snapshot::search::{Search, Which};
 use crate::snapshot::store::Object;
@@ -12,20 +13,21 @@ use crate::snapshot::world::World;
 pub struct Cut<'a> {
     pub objects: Vec<&'a Object>,
     pub kept: HashSet<ObjectRef>,
-    /// It claims no list of which an object was left out.
+    /// It claims no list of which an object was left out, but for queues and their contents that bear on no kept job.
     pub coverage: Coverage,
 }
 
-pub fn cut<'a>(world: &World<'a>) -> Cut<'a> {
-    let wanted: BTreeSet<Search> =
-        world.wants().into_iter().chain(world.wanted_owners()).map(|want| want.search).collect();
-    let kept = needed(world, &wanted);
-    let (objects, dropped): (Vec<&Object>, Vec<&Object>) =
+pub fn cut<'a>(world: &World<'a>, waits: &Waits<'a>) -> Cut<'a> {
+    let wants = world.wants().into_iter().chain(world.wanted_owners()).chain(waits.wants());
+    let wanted: BTreeSet<Search> = wants.map(|want| want.search).collect();
+    let kept = needed(world, &wanted, waits.evidence(world.snapshot));
+    let (objects, mut dropped): (Vec<&Object>, Vec<&Object>) =
         world.snapshot.objects.iter().partition(|object| kept.contains(&object.meta().reference()));
+    dropped.retain(|object| !waits.has_chosen_from(object.meta()));
     Cut { coverage: remaining_coverage(world, wanted, &kept, &dropped), objects, kept }
 }
 
-fn needed(world: &World, wanted: &BTreeSet<Search>) -> HashSet<ObjectRef> {
+fn needed<'a>(world: &World<'a>, wanted: &BTreeSet<Search>, mut needed: Vec<&'a Meta>) -> HashSet<ObjectRef> {
     let World { snapshot, graph, .. } = world;
     let awaited: HashSet<JobId> = world.awaited_jobs().collect();
     let is_judged = |job: &JobId| awaited.contains(job) || world.selects(job);
@@ -34,7 +36,6 @@ fn needed(world: &World, wanted: &BTreeSet<Search>) -> HashSet<ObjectRef> {
         wanted.iter().filter(|search| search.which != search.which.widened()).map(gist).collect();
     let locks: Vec<&str> = wanted.iter().filter_map(|search| search.which.lock()).collect();
 
-    let mut needed: Vec<&Meta> = Vec::new();
     for object in snapshot.objects.iter() {
         let meta = object.meta();
         if meta.is_job() && is_judged(&JobId::of(meta)) {
@@ -50,7 +51,8 @@ fn needed(world: &World, wanted: &BTreeSet<Search>) -> HashSet<ObjectRef> {
     for claim in graph.claims().iter().filter(|claim| is_judged(&claim.job)) {
         needed.extend(snapshot.chain(&claim.pod.meta));
     }
-    let events: Vec<&Meta> = needed.iter().flat_map(|meta| graph.events_about(meta)).map(|event| &event.meta).collect();
+    let events: Vec<&Meta> =
+        needed.iter().flat_map(|meta| graph.all_events_about(meta)).map(|event| &event.meta).collect();
     needed.into_iter().chain(events).map(Meta::reference).collect()
 }
 

@@ -13,8 +13,10 @@ use crate::k8s::kind::Kind;
 use crate::k8s::label_selector::LabelSelector;
 use crate::k8s::meta::Origin;
 use crate::k8s::near_miss;
+use crate::k8s::scheduling::nodes_counted;
 use crate::k8s::view::{Bare, decode};
 use crate::kinds;
+use crate::kinds::occupancy::Census;
 use crate::manifest::dump::{Frame, Object, for_each_object, locate};
 use crate::manifest::{self, Source};
 use crate::snapshot::coverage::Basis;
@@ -101,12 +103,32 @@ impl Loaded {
     }
 
     fn finish(mut self) -> Self {
+        self.weigh_nodes();
         for (kind, namespace) in
             std::mem::take(&mut self.seen).into_iter().filter(|(kind, _)| !self.doubted.contains(kind))
         {
             self.snapshot.coverage.record(Search::new(kind, Some(&namespace), Which::All), Basis::Inferred);
         }
         self
+    }
+
+    /// For unschedulable pods: whether the files hold all Nodes, and which pods are on those.
+    fn weigh_nodes(&mut self) {
+        let snapshot = &mut self.snapshot;
+        let has = |wanted: Kind| self.seen.iter().any(|(kind, _)| *kind == wanted) && !self.doubted.contains(&wanted);
+        let refusals: Vec<_> = snapshot.pods().filter_map(|pod| pod.refusal()).collect();
+        if refusals.is_empty() || !has(Kind::Node) || !has(Kind::Pod) {
+            return;
+        }
+        let nodes: BTreeSet<String> =
+            snapshot.objects.of_kind(Kind::Node).map(|node| node.meta().name.clone()).collect();
+        if refusals.iter().filter_map(|refusal| nodes_counted(&refusal.message)).min() > Some(nodes.len()) {
+            self.doubted.insert(Kind::Node);
+            return;
+        }
+        let mut census = Census::default();
+        snapshot.pods().for_each(|pod| census.count(snapshot, pod));
+        census.record(snapshot, &nodes, true);
     }
 
     fn read(&mut self, source: &Source) -> Result<Content> {

@@ -2,7 +2,7 @@
 //!
 //! The allow-list is the views themselves: a view has only the fields that rules read, so nothing else can be written.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 use serde_json::Value;
@@ -14,15 +14,27 @@ use crate::k8s::keys;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::ObjectRef;
 use crate::k8s::view::prune;
+use crate::kinds::waiting::Waits;
 use crate::snapshot::Unreadable;
 use crate::snapshot::store::Object;
 use crate::snapshot::world::World;
 
 /// The items of the file, the header first. Each is made when its turn comes, since JSON values are large.
 pub fn save<'a>(world: &World<'a>, redaction: &'a Redaction) -> Result<impl Iterator<Item = Result<Value>> + use<'a>> {
-    let cut = cut(world);
+    let waits = Waits::of(world);
+    let cut = cut(world, &waits);
+    let of_nodes = OfNodes { labels: waits.node_labels(), occupancy: waits.contested_nodes(world.snapshot) };
     let header = typed(header::API_VERSION, header::KIND, serde_json::to_value(header_of(world, &cut))?);
-    Ok(std::iter::once(Ok(header)).chain(cut.objects.into_iter().map(|object| redacted(object, redaction))))
+    Ok(std::iter::once(Ok(header))
+        .chain(cut.objects.into_iter().map(move |object| redacted(object, redaction, &of_nodes))))
+}
+
+/// What unschedulable pods need to know of Nodes.
+struct OfNodes<'a> {
+    /// The keys that those pods select by.
+    labels: HashSet<&'a str>,
+    /// The Nodes that they could run on.
+    occupancy: BTreeSet<String>,
 }
 
 fn header_of(World { snapshot, selection, .. }: &World, Cut { objects, kept, coverage }: &Cut) -> Header {
@@ -51,18 +63,28 @@ fn header_of(World { snapshot, selection, .. }: &World, Cut { objects, kept, cov
     }
 }
 
-fn redacted(object: &Object, redaction: &Redaction) -> Result<Value> {
-    let mut fields = object.view().to_json()?;
+fn redacted(object: &Object, redaction: &Redaction, of_nodes: &OfNodes) -> Result<Value> {
+    let (mut fields, kind) = (object.view().to_json()?, object.meta().kind);
     if let Some(labels) = fields["metadata"]["labels"].as_object_mut() {
-        labels.retain(|key, _| keys::LABELS.contains(&key.as_str()));
+        let is_node = kind == Kind::Node;
+        labels.retain(|key, _| if is_node { of_nodes.labels.contains(&**key) } else { keys::LABELS.contains(&&**key) });
     }
-    if object.meta().kind == Kind::Workflow
+    if kind == Kind::Node && !of_nodes.occupancy.contains(&object.meta().name) {
+        fields["occupancy"] = Value::Null;
+    }
+    if kind == Kind::Workflow
         && let Some(nodes) = fields.pointer_mut("/status/nodes")
     {
         redact::node_names(nodes);
     }
     redaction.free_text(&mut fields);
+    // A Node's label may be empty, and still be selected by.
+    let labels = if kind == Kind::Node { "/metadata/labels" } else { "/spec/nodeLabels" };
+    let whole = fields.pointer(labels).cloned();
     prune(&mut fields, &|value| value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty));
+    if let Some((pruned, whole)) = fields.pointer_mut(labels).zip(whole) {
+        *pruned = whole;
+    }
     let reference = object.meta().reference();
     Ok(typed(&reference.api_version, &reference.kind, fields))
 }

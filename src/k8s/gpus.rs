@@ -1,56 +1,17 @@
-//! How many GPUs a pod asks for.
+//! Which resources are GPUs.
 
-use std::collections::BTreeMap;
+use crate::k8s::resources::{Amount, ONE, Resources};
 
-use compact_str::CompactString;
-use serde::Deserialize;
-use serde_json::Value;
-
-#[derive(Clone, Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct Container {
-    pub name: CompactString,
-    resources: Resources,
-    restart_policy: CompactString,
-}
-
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-struct Resources {
-    limits: BTreeMap<CompactString, Value>,
-    requests: BTreeMap<CompactString, Value>,
-}
-
-/// As the scheduler counts: init containers run one at a time, but sidecars stay.
-pub fn requested(containers: &[Container], inits: &[Container]) -> u32 {
-    let sidecars = inits.iter().filter(|init| init.is_sidecar());
-    let together = containers.iter().chain(sidecars).map(Container::gpus).fold(0, u32::saturating_add);
-    inits.iter().map(Container::gpus).fold(together, u32::max)
-}
-
-impl Container {
-    pub fn is_sidecar(&self) -> bool {
-        self.restart_policy == "Always"
-    }
-
-    pub fn memory_limit(&self) -> Option<CompactString> {
-        let limit = self.resources.limits.get("memory")?;
-        Some(limit.as_str().map_or_else(|| limit.to_string().into(), CompactString::from))
-    }
-
-    fn gpus(&self) -> u32 {
-        let Resources { limits, requests } = &self.resources;
-        let asked = limits.iter().chain(requests.iter().filter(|(name, _)| !limits.contains_key(*name)));
-        let amounts = asked.filter(|(name, _)| counts_gpus(name)).filter_map(|(_, amount)| match amount {
-            Value::String(text) => text.parse().ok(),
-            number => number.as_f64(),
-        });
-        amounts.sum::<f64>() as u32
-    }
+pub fn count(resources: &Resources) -> u32 {
+    let devices = resources.iter().filter(|(resource, _)| counts_gpus(resource));
+    // Koordinator counts in percent of a card.
+    let amounts =
+        devices.map(|(resource, amount)| if resource == "koordinator.sh/gpu" { amount / 100 } else { amount });
+    (amounts.fold(0, Amount::saturating_add) / ONE).try_into().unwrap_or(u32::MAX)
 }
 
 /// Whether a resource counts devices or slices, and not their memory or cores.
-fn counts_gpus(resource: &str) -> bool {
+pub fn counts_gpus(resource: &str) -> bool {
     match resource.split_once('/') {
         Some(("gpu.intel.com", name)) => matches!(name, "i915" | "xe"),
         Some((_, name)) => {
@@ -64,9 +25,8 @@ fn counts_gpus(resource: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
-    use super::*;
     use crate::k8s::pod::Pod;
     use crate::k8s::view::View;
 
@@ -88,6 +48,8 @@ mod tests {
         let with = |count: u32, policy: &str| json!({"restartPolicy": policy, "resources": {"limits": {"nvidia.com/gpu": count}}});
         assert_eq!(gpus(json!({"containers": [with(2, "")], "initContainers": [with(2, "")]}), "Running"), 2);
         assert_eq!(gpus(json!({"containers": [with(2, "")], "initContainers": [with(1, "Always")]}), "Running"), 3);
+        let after_sidecar = json!({"containers": [with(1, "")], "initContainers": [with(1, "Always"), with(4, "")]});
+        assert_eq!(gpus(after_sidecar, "Running"), 5);
     }
 
     #[test]

@@ -28,6 +28,11 @@ impl Kind {
         self.info().pods.is_some() || !self.info().parts.is_empty()
     }
 
+    /// Whether its pods wait for each other, so that those that run are idle until all do.
+    pub fn runs_as_gang(self) -> bool {
+        self.can_have_pods() && !matches!(self, Self::Workflow | Self::Job)
+    }
+
     /// Whether some job runs its pods through objects of this kind.
     pub fn is_part(self) -> bool {
         Self::all().any(|whole| whole.info().parts.contains(&self))

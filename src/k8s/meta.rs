@@ -64,16 +64,21 @@ impl Owner {
         Kind::of(&self.api_version, &self.kind)
     }
 
+    pub fn reference(&self, namespace: &str) -> ObjectRef {
+        let (api_version, kind) = (self.api_version.to_string(), self.kind.to_string());
+        ObjectRef { api_version, kind, namespace: namespace.to_owned(), name: self.name.clone() }
+    }
+
     pub fn is(&self, object: &Meta) -> bool {
         self.kind() == Some(object.kind) && self.name == object.name && object.has_uid(&self.uid)
     }
 }
 
 impl Meta {
-    /// Drops what no rule reads. A job keeps its labels, since `-l` selects by them.
+    /// Drops what no rule reads. A job keeps its labels, since `-l` selects by them, and so does a Node.
     pub fn narrow(&mut self) {
         self.annotations.retain(|key| keys::ANNOTATIONS.contains(&key));
-        if !self.is_job() {
+        if !self.is_job() && self.kind != Kind::Node {
             self.labels.retain(|key| keys::LABELS.contains(&key));
         }
         self.managed_fields.sort_by_key(|fields| (fields.subresource.is_empty(), Reverse(fields.time)));
@@ -88,6 +93,11 @@ impl Meta {
 
     pub fn reference(&self) -> ObjectRef {
         ObjectRef::new(self.kind, self.version, &self.namespace, self.shown_name())
+    }
+
+    /// What people know an object as that stands in for another, as a Workload does for its job.
+    pub fn subject(&self) -> ObjectRef {
+        self.controller().map_or_else(|| self.reference(), |owner| owner.reference(&self.namespace))
     }
 
     /// The owner that it is a part or a pod of. What a workflow or a CronJob merely creates has none.

@@ -1,7 +1,7 @@
 //! What all Kubernetes objects share, the table of kinds, and the core objects that any job is judged by.
 
 pub mod event;
-mod gpus;
+pub mod gpus;
 pub mod identity;
 pub mod key_path;
 pub mod keys;
@@ -11,8 +11,11 @@ pub mod meta;
 pub mod near_miss;
 pub mod node;
 pub mod phrase;
+pub mod placement;
 pub mod pod;
 pub mod pod_spec;
+pub mod resources;
+pub mod scheduling;
 pub mod table;
 pub mod view;
 pub mod volume_claim;

@@ -8,6 +8,14 @@ pub enum Phrase {
     /// A message that Argo copies from a pod, so a pod has existed.
     FromPod,
     NotFound,
+    /// The scheduler stopped at a pod's PersistentVolumeClaim, before it looked at any node.
+    Claim,
+    /// Coscheduling lacks pods of a group.
+    TooFewSiblings,
+    /// The scheduler allocates devices through DRA, so a Node does not list them.
+    DeviceClaim,
+    /// The scheduler found some node too full or too small.
+    NoRoom,
 }
 
 const PHRASES: &[(&str, Phrase)] = &[
@@ -18,8 +26,17 @@ const PHRASES: &[(&str, Phrase)] = &[
     ("Waiting for", Phrase::LockWait),
     ("ContainerCreating", Phrase::FromPod),
     ("PodInitializing", Phrase::FromPod),
+    ("unbound immediate PersistentVolumeClaims", Phrase::Claim),
+    ("persistentvolumeclaim \"", Phrase::Claim),
+    ("waiting for ephemeral volume controller", Phrase::Claim),
     ("not found", Phrase::NotFound),
     ("references non-existent", Phrase::NotFound),
+    ("cannot find enough sibling pods", Phrase::TooFewSiblings),
+    ("cannot allocate all claims", Phrase::DeviceClaim),
+    ("Insufficient ", Phrase::NoRoom),
+    ("Too many pods", Phrase::NoRoom),
+    ("resource gap", Phrase::NoRoom),
+    ("resource fit failed", Phrase::NoRoom),
 ];
 
 fn find(message: &str) -> Option<&'static (&'static str, Phrase)> {

@@ -1,9 +1,16 @@
 //! What rules read of a pod's spec. Most of it is read only to derive a few facts, since pods are many.
 
-use compact_str::CompactString;
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::mem::take;
 
-use crate::k8s::gpus::{self, Container};
+use compact_str::CompactString;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::k8s::gpus;
+use crate::k8s::placement::{Placement, Requirement, Term, Toleration};
+use crate::k8s::resources::{Quantity, Resources};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -18,6 +25,80 @@ pub struct PodSpec {
     init_containers: Vec<Container>,
     #[serde(skip_serializing)]
     volumes: Vec<Volume>,
+    #[serde(skip_serializing)]
+    pub restart_policy: CompactString,
+    #[serde(skip_serializing)]
+    resources: Option<Box<Requirements>>,
+    #[serde(skip_serializing)]
+    overhead: Resources,
+    #[serde(skip_serializing)]
+    node_selector: BTreeMap<String, String>,
+    #[serde(skip_serializing)]
+    affinity: Option<Box<Affinity>>,
+    #[serde(skip_serializing)]
+    tolerations: Vec<Toleration>,
+    #[serde(skip_serializing)]
+    scheduler_name: CompactString,
+    #[serde(skip_serializing)]
+    scheduling_gates: Vec<Gate>,
+    #[serde(skip_serializing)]
+    topology_spread_constraints: Vec<Spread>,
+    #[serde(skip_serializing)]
+    resource_claims: Vec<IgnoredAny>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Container {
+    name: CompactString,
+    resources: Requirements,
+    restart_policy: CompactString,
+    ports: Vec<Port>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Requirements {
+    limits: BTreeMap<CompactString, Value>,
+    requests: BTreeMap<CompactString, Value>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Port {
+    host_port: Option<IgnoredAny>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Affinity {
+    node_affinity: Required<NodeSelector>,
+    pod_affinity: Required<Vec<IgnoredAny>>,
+    pod_anti_affinity: Required<Vec<IgnoredAny>>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+struct Required<T: Default> {
+    #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution", default)]
+    required: T,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct NodeSelector {
+    node_selector_terms: Vec<Term>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Gate {
+    name: String,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Spread {
+    when_unsatisfiable: CompactString,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -25,7 +106,7 @@ pub struct PodSpec {
 struct Volume {
     name: CompactString,
     persistent_volume_claim: Option<ClaimSource>,
-    ephemeral: Option<serde::de::IgnoredAny>,
+    ephemeral: Option<IgnoredAny>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -45,24 +126,99 @@ pub struct SpecFacts {
     pub claims: Box<[String]>,
     /// By container, for those that ran out of memory.
     pub memory_limits: Box<[(CompactString, CompactString)]>,
+    /// While it waits for a node. A snapshot of an earlier release has none.
+    pub placement: Option<Box<Placement>>,
+    /// What it takes of its node. A snapshot records that with the Node, where it matters.
+    #[serde(skip)]
+    pub requests: Resources,
 }
 
 impl PodSpec {
     /// Adds to the facts, which a snapshot's pod has already.
     pub fn derive(&mut self, facts: &mut SpecFacts, pod: &str, is_pending: bool, out_of_memory: &[&str]) {
-        let (containers, inits) = (std::mem::take(&mut self.containers), std::mem::take(&mut self.init_containers));
-        let volumes = std::mem::take(&mut self.volumes);
-        if containers.is_empty() {
+        if self.containers.is_empty() {
             return;
         }
-        facts.gpus = gpus::requested(&containers, &inits);
-        facts.sidecars = inits.iter().filter(|init| init.is_sidecar()).map(|init| init.name.clone()).collect();
-        let killed = containers.iter().chain(&inits).filter(|container| out_of_memory.contains(&&*container.name));
+        let kept = Self {
+            node_name: take(&mut self.node_name),
+            hostname: take(&mut self.hostname),
+            termination_grace_period_seconds: self.termination_grace_period_seconds,
+            restart_policy: take(&mut self.restart_policy),
+            ..Self::default()
+        };
+        let mut spec = std::mem::replace(self, kept);
+        facts.requests = spec.requests();
+        facts.gpus = gpus::count(&facts.requests);
+        let inits = spec.init_containers.iter();
+        facts.sidecars = inits.clone().filter(|init| init.is_sidecar()).map(|init| init.name.clone()).collect();
+        let killed = spec.containers.iter().chain(inits).filter(|container| out_of_memory.contains(&&*container.name));
         facts.memory_limits =
             killed.filter_map(|container| Some((container.name.clone(), container.memory_limit()?))).collect();
         if is_pending {
-            facts.claims = volumes.into_iter().filter_map(|volume| volume.claim(pod)).collect();
+            facts.claims = take(&mut spec.volumes).into_iter().filter_map(|volume| volume.claim(pod)).collect();
         }
+        if is_pending && self.node_name.is_empty() {
+            facts.placement = Some(Box::new(spec.into_placement()));
+        }
+    }
+
+    /// As the scheduler counts: init containers run one at a time, beside the sidecars that started before them.
+    fn requests(&self) -> Resources {
+        let (mut total, mut peak) = (Resources::default(), Resources::default());
+        for init in &self.init_containers {
+            let mut during = init.resources.requested();
+            during.add(&total, 1);
+            if init.is_sidecar() { total = during } else { peak.raise_to(&during) }
+        }
+        self.containers.iter().for_each(|container| total.add(&container.resources.requested(), 1));
+        total.raise_to(&peak);
+        for (resource, amount) in self.resources.iter().flat_map(|own| &own.requests) {
+            total.set(resource, Quantity::of(amount).0);
+        }
+        total.add(&self.overhead, 1);
+        total
+    }
+
+    pub fn into_placement(self) -> Placement {
+        let requests = self.requests();
+        let affinity = self.affinity.unwrap_or_default();
+        let mut ports = self.containers.iter().flat_map(|container| &container.ports);
+        let mut spreads = self.topology_spread_constraints.iter();
+        let others = [
+            ("podAffinity", !affinity.pod_affinity.required.is_empty()),
+            ("podAntiAffinity", !affinity.pod_anti_affinity.required.is_empty()),
+            ("topologySpreadConstraints", spreads.any(|spread| spread.when_unsatisfiable != "ScheduleAnyway")),
+            ("hostPort", ports.any(|port| port.host_port.is_some())),
+            ("resourceClaims", !self.resource_claims.is_empty()),
+        ];
+        Placement {
+            requests,
+            selector: self.node_selector.into_iter().map(|(key, value)| Requirement::equal(key, value)).collect(),
+            affinity: affinity.node_affinity.required.node_selector_terms,
+            tolerations: self.tolerations,
+            scheduler: self.scheduler_name,
+            gates: self.scheduling_gates.into_iter().map(|gate| gate.name).collect(),
+            other_constraint: others.iter().find(|(_, is_set)| *is_set).map(|(field, _)| (*field).into()),
+        }
+    }
+}
+
+impl Container {
+    fn is_sidecar(&self) -> bool {
+        self.restart_policy == "Always"
+    }
+
+    fn memory_limit(&self) -> Option<CompactString> {
+        let limit = self.resources.limits.get("memory")?;
+        Some(limit.as_str().map_or_else(|| limit.to_string().into(), CompactString::from))
+    }
+}
+
+impl Requirements {
+    /// A limit stands in for a missing request.
+    fn requested(&self) -> Resources {
+        let written = self.limits.iter().chain(&self.requests);
+        written.map(|(resource, amount)| (resource.as_str(), Quantity::of(amount).0)).collect()
     }
 }
 

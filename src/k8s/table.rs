@@ -27,6 +27,15 @@ pub enum Kind {
     RayJob,
     RayCluster,
     VolcanoJob,
+    Workload,
+    LocalQueue,
+    ClusterQueue,
+    Cohort,
+    ResourceFlavor,
+    VolcanoPodGroup,
+    VolcanoQueue,
+    /// That of the coscheduling plugin.
+    PodGroup,
     #[default]
     Pod,
     Node,
@@ -130,6 +139,10 @@ const KUBERAY: Controller =
     controller("kuberay", "kuberay/operator", "kuberay-operator", "app.kubernetes.io/component=kuberay-operator");
 const VOLCANO: Controller =
     controller("volcano", "vc-controller-manager", "volcano-controllers", "app=volcano-controller");
+pub const VOLCANO_SCHEDULER: Controller =
+    controller("volcano-scheduler", "vc-scheduler", "volcano-scheduler", "app=volcano-scheduler");
+pub const KUEUE_CONTROLLER: Controller =
+    controller("kueue", "kueue", "kueue-controller-manager", "app.kubernetes.io/name=kueue");
 
 const CUSTOM: KindInfo = KindInfo {
     kind: "",
@@ -150,6 +163,8 @@ const CUSTOM: KindInfo = KindInfo {
 const BUILT_IN: KindInfo = KindInfo { built_in: true, ..CUSTOM };
 const ARGO: KindInfo = KindInfo { group: "argoproj.io", versions: &["v1alpha1"], status_subresource: false, ..CUSTOM };
 const TRAINER: KindInfo = KindInfo { group: "trainer.kubeflow.org", versions: &["v1alpha1"], ..CUSTOM };
+const KUEUE: KindInfo = KindInfo { group: "kueue.x-k8s.io", versions: &["v1beta2", "v1beta1"], ..CUSTOM };
+const VOLCANO_SCHEDULING: KindInfo = KindInfo { group: "scheduling.volcano.sh", versions: &["v1beta1"], ..CUSTOM };
 const KUBEFLOW: KindInfo = KindInfo {
     group: "kubeflow.org",
     role: Role::RemediedJob,
@@ -318,6 +333,39 @@ impl Kind {
                 role: Role::AdvisedJob,
                 pods: Some(PodLabels { owner: "volcano.sh/job-name", roles: &["volcano.sh/task-spec"], ..PODS }),
                 controllers: &[VOLCANO],
+                ..CUSTOM
+            },
+            Self::Workload => {
+                &KindInfo { kind: "Workload", plural: "workloads", controllers: &[KUEUE_CONTROLLER], ..KUEUE }
+            }
+            Self::LocalQueue => &KindInfo { kind: "LocalQueue", plural: "localqueues", ..KUEUE },
+            Self::ClusterQueue => {
+                &KindInfo { kind: "ClusterQueue", plural: "clusterqueues", namespaced: false, ..KUEUE }
+            }
+            Self::Cohort => &KindInfo {
+                kind: "Cohort",
+                versions: &["v1beta2", "v1beta1", "v1alpha1"],
+                plural: "cohorts",
+                namespaced: false,
+                ..KUEUE
+            },
+            Self::ResourceFlavor => {
+                &KindInfo { kind: "ResourceFlavor", plural: "resourceflavors", namespaced: false, ..KUEUE }
+            }
+            Self::VolcanoPodGroup => &KindInfo {
+                kind: "PodGroup",
+                plural: "podgroups",
+                controllers: &[VOLCANO_SCHEDULER],
+                ..VOLCANO_SCHEDULING
+            },
+            Self::VolcanoQueue => {
+                &KindInfo { kind: "Queue", plural: "queues", namespaced: false, ..VOLCANO_SCHEDULING }
+            }
+            Self::PodGroup => &KindInfo {
+                kind: "PodGroup",
+                group: "scheduling.x-k8s.io",
+                versions: &["v1alpha1"],
+                plural: "podgroups",
                 ..CUSTOM
             },
             Self::Pod => {

@@ -4,10 +4,14 @@ pub mod argo;
 pub mod batch;
 pub mod deployment;
 pub mod kubeflow;
+pub mod kueue;
+pub mod occupancy;
+pub mod pod_group;
 mod ray;
 pub mod reserved;
 pub mod trainer;
 mod volcano;
+pub mod waiting;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -46,10 +50,19 @@ fn decode(kind: Kind, json: &str) -> Result<Option<Object>, String> {
         Kind::VolcanoJob => job::<volcano::VolcanoJob>(json),
         Kind::TrainingRuntime | Kind::ClusterTrainingRuntime => evidence::<trainer::Runtime>(Some(view::decode(json)?)),
         Kind::WorkflowTaskResult | Kind::RayCluster => evidence::<Bare>(Some(view::decode(json)?)),
+        Kind::Workload => evidence::<kueue::workload::Workload>(Some(view::decode(json)?)),
+        Kind::LocalQueue | Kind::ClusterQueue | Kind::Cohort => {
+            evidence::<kueue::queues::Queue>(Some(view::decode(json)?))
+        }
+        Kind::ResourceFlavor => evidence::<kueue::queues::Flavor>(Some(view::decode(json)?)),
+        Kind::VolcanoPodGroup | Kind::PodGroup => evidence::<pod_group::PodGroup>(Some(view::decode(json)?)),
+        Kind::VolcanoQueue => evidence::<pod_group::VolcanoQueue>(Some(view::decode(json)?)),
         Kind::Pod => evidence::<Pod>(Some(view::decode(json)?)),
         Kind::Node => evidence::<Node>(Some(view::decode(json)?)),
         Kind::PersistentVolumeClaim => evidence::<VolumeClaim>(Some(view::decode(json)?)),
-        Kind::Event => evidence(view::decode(json).ok().filter(Event::is_warning)),
+        Kind::Event => evidence(
+            view::decode(json).ok().filter(|event: &Event| event.is_warning() || waiting::is_notice(&event.reason)),
+        ),
         Kind::Deployment => evidence(deployment::Deployment::of_a_controller(json)),
         Kind::WorkflowTemplate | Kind::ClusterWorkflowTemplate => Ok(None),
     }

@@ -35,6 +35,8 @@ pub struct Graph<'a> {
     /// By job, and then with worker-9 before worker-10.
     claims: Vec<Claim<'a>>,
     parts: HashMap<Name<'a>, Vec<&'a Object>>,
+    /// Workloads and PodGroups, by the namespace, kind and name of each of their owners.
+    stand_ins: HashMap<(&'a str, &'a str, &'a str), Vec<(&'a str, &'a Object)>>,
     by_node: HashMap<(&'a str, &'a str), Vec<&'a Pod>>,
     events: HashMap<(&'a str, &'a str, &'a str), Vec<&'a Event>>,
 }
@@ -45,12 +47,24 @@ impl<'a> Graph<'a> {
             snapshot,
             claims: Vec::new(),
             parts: HashMap::new(),
+            stand_ins: HashMap::new(),
             by_node: HashMap::new(),
             events: HashMap::new(),
         };
         for part in Kind::all().filter(|kind| kind.is_part()).flat_map(|kind| snapshot.objects.of_kind(kind)) {
             if let Some((kind, owner)) = part.meta().holder() {
                 graph.parts.entry((kind, &part.meta().namespace, &owner.name)).or_default().push(part);
+            }
+        }
+        let stand_ins = [Kind::Workload, Kind::VolcanoPodGroup, Kind::PodGroup];
+        for object in stand_ins.into_iter().flat_map(|kind| snapshot.objects.of_kind(kind)) {
+            let meta = object.meta();
+            for owner in &meta.owner_references {
+                graph
+                    .stand_ins
+                    .entry((&meta.namespace, &owner.kind, &owner.name))
+                    .or_default()
+                    .push((&owner.uid, object));
             }
         }
         let finder = JobFinder::new(snapshot);
@@ -109,6 +123,29 @@ impl<'a> Graph<'a> {
         parts
     }
 
+    /// The Workloads and PodGroups that name the object as an owner.
+    pub fn owned_by(&self, owner: &Meta) -> impl Iterator<Item = &'a Object> + use<'a> {
+        self.stand_ins_named((&owner.namespace, owner.kind.info().kind, &owner.name), &owner.uid).into_iter()
+    }
+
+    /// Those of a job, of its parts, and of what controls it, as an AppWrapper does.
+    pub fn stand_ins_of(&self, job: &Meta) -> Vec<&'a Object> {
+        if self.stand_ins.is_empty() {
+            return Vec::new();
+        }
+        let mut found: Vec<&Object> = self.owned_by(job).collect();
+        found.extend(self.parts_of(job).into_iter().flat_map(|part| self.owned_by(part.meta())));
+        if let Some(owner) = job.controller() {
+            found.extend(self.stand_ins_named((&job.namespace, &owner.kind, &owner.name), &owner.uid));
+        }
+        found
+    }
+
+    fn stand_ins_named(&self, owner: (&str, &str, &str), uid: &str) -> Vec<&'a Object> {
+        let named = self.stand_ins.get(&owner).into_iter().flatten();
+        named.filter(|(own, _)| *own == uid || own.is_empty() || uid.is_empty()).map(|(_, object)| *object).collect()
+    }
+
     /// The pod that has this Argo node's id, which may be an earlier namesake's.
     pub fn pod_with_id(&self, workflow: &Meta, id: &str) -> Option<&'a Pod> {
         let annotated = self.by_node.get(&(workflow.namespace.as_str(), id)).cloned()?;
@@ -118,6 +155,13 @@ impl<'a> Graph<'a> {
 
     /// The object's Warning events, the latest first.
     pub fn events_about(&self, object: &Meta) -> Vec<&'a Event> {
+        let mut events = self.all_events_about(object);
+        events.retain(|event| event.is_warning());
+        events
+    }
+
+    /// With the few Normal events that are read.
+    pub fn all_events_about(&self, object: &Meta) -> Vec<&'a Event> {
         let key = (object.namespace.as_str(), object.kind.info().kind, object.name.as_str());
         let mut events = self.events.get(&key).cloned().unwrap_or_default();
         events.retain(|Event { involved_object: about, .. }| {

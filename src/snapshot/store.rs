@@ -86,6 +86,11 @@ impl Store {
         from_first.take_while(move |(key, _)| key.kind == kind).map(|(_, object)| object)
     }
 
+    pub fn in_namespace<'a>(&'a self, kind: Kind, namespace: &'a str) -> impl Iterator<Item = &'a Object> {
+        let from_first = self.0.range(Key::first(kind, namespace, "")..);
+        from_first.take_while(move |(key, _)| key.kind == kind && key.namespace == namespace).map(|(_, object)| object)
+    }
+
     pub fn named<'a>(&'a self, kind: Kind, namespace: &str, name: &str) -> impl Iterator<Item = &'a Object> + use<'a> {
         let first = Key::first(kind, namespace, name);
         self.0.range(first.clone()..).take_while(move |(key, _)| key.has_name_of(&first)).map(|(_, object)| object)

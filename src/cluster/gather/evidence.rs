@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::waits::Leads;
 use super::{Reader, concurrently, second_look};
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::JobId;
-use crate::snapshot::search::{Need, Search, Want, Which};
+use crate::kinds::waiting::Waits;
+use crate::snapshot::search::{Depth, Need, Search, Want, Which};
 use crate::snapshot::world::World;
 
 /// For more Nodes than this, one list is quicker than a request for each.
@@ -17,20 +19,21 @@ fn turn(kind: Kind) -> (bool, bool) {
 }
 
 impl Reader<'_> {
-    /// Returns what deserves a second look.
-    pub(super) async fn evidence(&self) -> BTreeSet<JobId> {
+    /// Returns what deserves a second look, and what is left to read about jobs that wait.
+    pub(super) async fn evidence(&self) -> (BTreeSet<JobId>, Leads) {
         let mut asked = BTreeSet::new();
         loop {
             let reads = {
                 let seen = self.seen();
                 let world = World::of(&seen, self.selection);
-                let mut reads = self.next_reads(world.wants(), &asked);
+                let waits = if self.depth >= Depth::Explain { Waits::of(&world) } else { Waits::default() };
+                let mut reads = self.next_reads(world.wants().into_iter().chain(waits.wants()).collect(), &asked);
                 // Last, since the other reads bring most owners along.
                 if reads.is_empty() {
                     reads = self.next_reads(world.wanted_owners(), &asked);
                 }
                 if reads.is_empty() {
-                    return second_look::suspects(&world);
+                    return (second_look::suspects(&world), Leads::of(&waits, &seen));
                 }
                 reads
             };
@@ -65,7 +68,7 @@ impl Reader<'_> {
     /// A named job gets exact requests. For many jobs, the number of requests must not grow with theirs.
     fn request_for(&self, search: Search) -> Search {
         let is_elsewhere =
-            self.namespace().is_some_and(|own| search.namespace.as_ref().is_some_and(|other| other != own));
+            search.kind.is_namespaced() && self.namespace().is_some_and(|own| search.namespace.as_deref() != Some(own));
         if self.selection.is_by_name() || is_elsewhere {
             let which =
                 if matches!(search.which, Which::Holding(_)) { Which::All } else { search.which.without_fields() };

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::waits::{Leads, involved};
 use super::{Query, Reader, concurrently};
 use crate::k8s::event::Event;
 use crate::k8s::kind::Kind;
@@ -15,8 +16,8 @@ use crate::snapshot::search::{Depth, Need};
 const MOST_OBJECTS: usize = 12;
 
 impl Reader<'_> {
-    pub(super) async fn explanations(&self) {
-        futures_util::join!(self.events(), self.controllers());
+    pub(super) async fn explanations(&self, leads: &Leads) {
+        futures_util::join!(self.events(leads), self.controllers(leads), self.occupants(leads));
         if self.depth == Depth::Why && self.seen().objects.of_kind(Kind::Node).next().is_some() {
             // A Node has no namespace, so its events go to this one.
             let about_nodes = Query::default().field("type", "Warning").field("involvedObject.kind", "Node");
@@ -24,25 +25,33 @@ impl Reader<'_> {
         }
     }
 
-    async fn events(&self) {
-        let key = |meta: &Meta| (meta.kind.info().kind, meta.namespace.clone(), meta.name.clone());
-        let objects: Vec<_> = self.in_need_of_explaining(&self.seen()).into_iter().map(key).collect();
-        let warnings = Query::default().field("type", "Warning");
-        if self.selection.is_by_name() {
-            concurrently(objects.iter().take(MOST_OBJECTS), async |(kind, namespace, name)| {
-                let query = warnings.clone().field("involvedObject.kind", kind).field("involvedObject.name", name);
-                self.list(Kind::Event, Some(namespace), &query, Need::Optional).await;
-            })
-            .await;
-        } else if !objects.is_empty() {
-            self.list(Kind::Event, self.namespace(), &warnings, Need::Optional).await;
-            let ours: HashSet<_> = objects.iter().map(|(kind, namespace, name)| (*kind, namespace, name)).collect();
-            self.snapshot.borrow_mut().objects.retain(|object| {
-                downcast(object.view()).is_none_or(|Event { meta, involved_object: about, .. }| {
-                    ours.contains(&(&about.kind, &meta.namespace, &about.name))
-                })
-            });
+    async fn events(&self, leads: &Leads) {
+        let mut objects = leads.obstacles.clone();
+        objects.extend(self.in_need_of_explaining(&self.seen()).into_iter().map(involved));
+        if objects.is_empty() {
+            return;
         }
+        let warnings = async {
+            let mut warnings = Query::default().field("type", "Warning");
+            if self.selection.is_by_name() {
+                concurrently(objects.iter().take(MOST_OBJECTS), async |(kind, namespace, name)| {
+                    let query = warnings.clone().field("involvedObject.kind", kind).field("involvedObject.name", name);
+                    self.list(Kind::Event, Some(namespace), &query, Need::Optional).await;
+                })
+                .await;
+            } else {
+                // Each pending Workload has one, which only repeats its condition.
+                warnings.fields += ",involvedObject.kind!=Workload";
+                self.list(Kind::Event, self.namespace(), &warnings, Need::Optional).await;
+            }
+        };
+        futures_util::join!(warnings, self.notices(leads));
+        let ours: HashSet<_> = objects.iter().map(|(kind, namespace, name)| (*kind, namespace, name)).collect();
+        self.snapshot.borrow_mut().objects.retain(|object| {
+            downcast(object.view()).is_none_or(|Event { meta, involved_object: about, .. }| {
+                ours.contains(&(&about.kind, &meta.namespace, &about.name))
+            })
+        });
     }
 
     /// The most telling first. The events of a pod that runs well or has succeeded explain nothing.
@@ -62,8 +71,9 @@ impl Reader<'_> {
         jobs.into_iter().chain(pods.into_iter().map(|pod| &pod.meta)).chain(parts).collect()
     }
 
-    async fn controllers(&self) {
-        let needed: BTreeSet<&Controller> = self.seen().jobs().flat_map(|job| job.controllers()).collect();
+    async fn controllers(&self, leads: &Leads) {
+        let mut needed: BTreeSet<&Controller> = self.seen().jobs().flat_map(|job| job.controllers()).collect();
+        needed.extend(&leads.controllers);
         if needed.is_empty() {
             return;
         }

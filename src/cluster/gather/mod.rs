@@ -7,6 +7,7 @@ mod evidence;
 mod explanations;
 mod jobs;
 mod second_look;
+mod waits;
 
 use std::cell::{Cell, Ref, RefCell};
 
@@ -36,12 +37,12 @@ pub async fn gather(
         Reader { cluster, selection, depth, progress, snapshot: RefCell::default(), unresponsive: Cell::new(false) };
     reader.jobs().await?;
     reader.snapshot.borrow_mut().taken_at = Some(cluster.now());
-    let suspects = reader.evidence().await;
+    let (suspects, leads) = reader.evidence().await;
     if depth >= Depth::Plan {
         reader.second_look(suspects).await;
     }
     if depth >= Depth::Explain {
-        reader.explanations().await;
+        reader.explanations(&leads).await;
     }
     Ok(reader.snapshot.into_inner())
 }

@@ -45,7 +45,8 @@ pub fn check(context: &Context, job: &ReplicaJob) -> Option<Diagnosis> {
         .evidence(format!(
             "its gang needs {minimum} pods, but the launcher is created only once the {workers} workers are ready"
         ))
-        .at(KeyPath::of(&["spec", "launcherCreationPolicy"]));
+        .at(KeyPath::of(&["spec", "launcherCreationPolicy"]))
+        .blocks(Blame::User);
     Some(diagnosis.advice(format!(
         "set runPolicy.schedulingPolicy.minAvailable to {workers}, or launcherCreationPolicy to AtStartup"
     )))

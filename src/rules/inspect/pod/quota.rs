@@ -29,6 +29,8 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
         None => by_events(context, job),
     }?;
     let command = context.options.suggest.kubectl(&["describe", "resourcequota"], &meta.namespace);
+    // The refusal does not say whether the pod would fit an unused quota.
+    let diagnosis = diagnosis.holds_up(Outlook::Unknown, Blame::Platform);
     Some(diagnosis.run("its controller keeps trying; see what uses the quota", command))
 }
 
@@ -36,7 +38,7 @@ fn by_nodes(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let refused =
         workflow.nodes.iter().filter(|node| node.phase == Phase::Pending && Phrase::Quota.is_in(&node.message));
     let waiting: Vec<_> = refused
-        .filter(|node| context.lasted(node.started_at) && workflow.pod_for(context.graph, node).is_none())
+        .filter(|node| context.waited(node.started_at) && workflow.pod_for(context.graph, node).is_none())
         .collect();
     let since = waiting.iter().map(|node| node.started_at).min()?;
     let headline =
@@ -53,7 +55,7 @@ fn by_events(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let pods = context.graph.pods_of(meta);
     let newest = pods.iter().filter_map(|pod| pod.meta.creation_timestamp).max();
     let since = newest.max(job.stage().since);
-    (newest <= refusal.last_seen() && context.lasted(since)).then(|| {
+    (newest <= refusal.last_seen() && context.waited(since)).then(|| {
         let headline = format!("{} has waited {} for quota", meta, context.age(since));
         Diagnosis::new(headline, since)
             .evidence(format!("event {}: {}", refusal.reason, clipped(&refusal.message)))

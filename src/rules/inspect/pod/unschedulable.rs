@@ -1,36 +1,155 @@
-use super::trouble::{self, Trouble};
+use std::time::Duration;
+
+use crate::k8s::event::Event;
+use crate::k8s::phrase::Phrase;
+use crate::k8s::scheduling::gist;
+use crate::k8s::volume_claim::VolumeClaim;
+use crate::kinds::waiting::{NO_SCALE_UP, SCALE_UPS};
 use crate::rules::inspect::kubeflow::gang_deadlock;
 use crate::rules::inspect::prelude::*;
+use crate::rules::inspect::queue::nodes::{self, GENERAL_ADVICE};
+use crate::rules::inspect::queue::{Unplaced, gang_incomplete, volcano};
+use crate::snapshot::search::Search;
 
 pub const RULE: Rule = Rule {
     id: "pod-unschedulable",
     severity: Severity::Warning,
     summary: "The scheduler finds no machine for a job's pods",
     doc: "
-The finding quotes the scheduler's reason, such as too few GPUs, a taint or an unbound volume. The job's other pods
-may hold their GPUs while they wait.
+The finding quotes the scheduler, and then says what the Nodes show: that no node is large enough or has the label,
+which taint or cordon is in the way, or whose end would make room. For a pod that waits for a PersistentVolumeClaim it
+quotes that claim's events. It judges the Nodes as they are, and quotes an autoscaler that says it will add one or not.
 
-It stays quiet for a pod behind a scheduling gate, which a queue has yet to admit, and where `mpi-gang-deadlock`
+It is a note where the wait ends with other jobs and no GPU of the job idles meanwhile, and for the first 15 minutes
+while an autoscaler adds a node. It stays quiet for a pod behind a scheduling gate, and where `mpi-gang-deadlock`
 explains the wait.
 
 Free or add what is lacking, or correct the requests, tolerations and selectors.",
     check: Check::job(check),
 };
 
+/// The cluster autoscaler gives a new node this long to come up.
+const SCALE_UP_TIME: Duration = Duration::from_mins(15);
+
 fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
-    let (diagnosis, _) = trouble::fold(context, RULE.id, job, "that cannot be scheduled", |pod| {
-        let refusal = pod
-            .status
-            .conditions
-            .get("PodScheduled")
-            .filter(|scheduled| pod.is_live() && scheduled.reason == "Unschedulable")?;
-        Some(Trouble {
-            detail: format!("Unschedulable {}", clipped(&refusal.message)),
-            since: refusal.since().or(pod.started_at()),
-        })
-    })?;
-    let deadlocked = downcast(job).is_some_and(|job| gang_deadlock::check(context, job).is_some());
-    (!deadlocked).then(|| {
-        diagnosis.advice("free or add what the scheduler lacks, or correct the requests, tolerations and selectors")
-    })
+    let refused = Unplaced::of(context, RULE.id, job, |pod| pod.refusal().is_some())?;
+    if downcast(job).is_some_and(|job| gang_deadlock::check(context, job).is_some()) {
+        return None;
+    }
+    let detail = |pod: &Pod| format!("Unschedulable {}", clipped(gist(message(pod))));
+    let diagnosis = refused.diagnosis(context, job, "that cannot be scheduled", detail);
+    let of_gang = gang_incomplete::check(context, job).map(|cause| (gang_incomplete::RULE.id, cause));
+    if let Some((rule, cause)) = of_gang.or_else(|| volcano::explain(context, job)) {
+        let ends_by_itself = cause.obstacle.as_ref().is_some_and(|obstacle| obstacle.outlook == Outlook::Waits);
+        let diagnosis = diagnosis.caused_by(rule, job.meta()).severity_if(ends_by_itself, Severity::Note);
+        return Some(Diagnosis { obstacle: cause.obstacle, advice: cause.advice, command: cause.command, ..diagnosis });
+    }
+    if let Some(pod) = refused.pods.iter().find(|pod| Phrase::Claim.is_in(message(pod))) {
+        return Some(for_claim(context, pod, diagnosis));
+    }
+    let (pod, diagnosis) = for_nodes(context, job, &refused, diagnosis);
+    Some(with_events(context, &refused, pod, diagnosis))
+}
+
+fn message(pod: &Pod) -> &str {
+    pod.refusal().map_or("", |refusal| &refusal.message)
+}
+
+fn for_nodes<'a>(
+    context: &Context<'a>,
+    job: &dyn Job,
+    refused: &Unplaced<'a>,
+    mut diagnosis: Diagnosis,
+) -> (&'a Pod, Diagnosis) {
+    let says = |phrase: Phrase| refused.pods.iter().any(|pod| phrase.is_in(message(pod)));
+    let fit = if says(Phrase::DeviceClaim) { None } else { nodes::fit(context, job, &refused.pods) };
+    let Some((pod, fit)) = fit else {
+        return (refused.pods[0], diagnosis.holds_up(Outlook::Unknown, Blame::Unknown).advice(GENERAL_ADVICE));
+    };
+    if !fit.cause.is_empty() {
+        diagnosis.headline = format!("{}: {}", diagnosis.headline, fit.cause);
+    }
+    diagnosis.evidence.extend(fit.evidence.iter().cloned());
+    diagnosis.items.extend(fit.items.iter().cloned());
+    if diagnosis.first_pod.is_some() {
+        diagnosis = diagnosis.began_in(pod);
+    }
+    // Full nodes are the whole story only if the scheduler got as far as finding them full.
+    if fit.outlook == Outlook::Waits && !says(Phrase::NoRoom) {
+        return (pod, diagnosis.holds_up(Outlook::Unknown, Blame::Unknown).advice(GENERAL_ADVICE));
+    }
+    let is_harmless = fit.outlook == Outlook::Waits && refused.idle.iter().all(|pod| pod.gpus_held() == 0);
+    (pod, diagnosis.severity_if(is_harmless, Severity::Note).holds_up(fit.outlook, fit.blame).advice(fit.advice))
+}
+
+/// Adds what others than the scheduler say, above all an autoscaler.
+fn with_events(context: &Context, refused: &Unplaced, pod: &Pod, mut diagnosis: Diagnosis) -> Diagnosis {
+    let events = context.graph.all_events_about(&pod.meta);
+    let is_news = |event: &&&Event| {
+        let repeats = event.message.starts_with("0/") || gist(&event.message) == gist(message(pod));
+        event.is_warning() && !repeats
+    };
+    let scaling = events.iter().find(|event| SCALE_UPS.contains(&&*event.reason) || event.reason == NO_SCALE_UP);
+    diagnosis.evidence.extend(events.iter().find(is_news).into_iter().chain(scaling).map(|event| quote(event)));
+    let outlook = diagnosis.obstacle.as_ref().map(|obstacle| obstacle.outlook);
+    match scaling {
+        Some(event) if event.reason != NO_SCALE_UP && !context.older_than(event.last_seen(), SCALE_UP_TIME) => {
+            let is_in_time = !context.older_than(refused.since, SCALE_UP_TIME);
+            let outlook = if outlook == Some(Outlook::Waits) { Outlook::Waits } else { Outlook::Unknown };
+            let advice =
+                if is_in_time { "wait for the new node" } else { "find why the autoscaler's new node does not come" };
+            diagnosis.headline += "; an autoscaler is adding a node";
+            diagnosis.severity_if(is_in_time, Severity::Note).holds_up(outlook, Blame::Platform).advice(advice)
+        }
+        None if outlook == Some(Outlook::Blocked) => diagnosis.evidence("no autoscaler was seen to offer a node"),
+        _ => diagnosis,
+    }
+}
+
+fn for_claim(context: &Context, pod: &Pod, mut diagnosis: Diagnosis) -> Diagnosis {
+    let namespace = &pod.meta.namespace;
+    let claim = |name: &str| context.snapshot.find::<VolumeClaim>(Kind::PersistentVolumeClaim, namespace, name).next();
+    let is_absent = |name: &&String| {
+        claim(name).is_none()
+            && context.snapshot.basis(&Search::named(Kind::PersistentVolumeClaim, namespace, name)).is_some()
+    };
+    let unusable = pod.derived.claims.iter().filter_map(|name| claim(name)).filter(|claim| !claim.is_usable());
+    // A claim that waits for its first consumer is Pending too, but has no complaint.
+    let worst = unusable
+        .min_by_key(|claim| !claim.meta.is_terminating() && context.graph.all_events_about(&claim.meta).is_empty());
+    let command = context.options.suggest.kubectl(&["describe", "pvc"], namespace);
+    if let Some(name) = pod.derived.claims.iter().find(is_absent) {
+        diagnosis.headline += &format!(": PersistentVolumeClaim {name} does not exist");
+        return diagnosis.blocks(Blame::User).advice("create the claim, or correct its name");
+    }
+    let Some(VolumeClaim { meta, spec, status }) = worst else {
+        let names = some_of(&pod.derived.claims, 3);
+        let diagnosis =
+            diagnosis.evidence_if(!names.is_empty(), format!("it mounts {names}, whose state was not seen"));
+        return diagnosis
+            .holds_up(Outlook::Unknown, Blame::Unknown)
+            .run("find which claim is missing or not bound", command);
+    };
+    let state = if meta.is_terminating() { "being deleted" } else { "not bound" };
+    diagnosis.headline += &format!(": PersistentVolumeClaim {} is {state}", meta.name);
+    let class = if spec.storage_class_name.is_empty() {
+        "no StorageClass".to_owned()
+    } else {
+        format!("StorageClass {}", spec.storage_class_name)
+    };
+    diagnosis = diagnosis.evidence(format!(
+        "the claim is {}, and asks for {} with {class}",
+        status.phase,
+        spec.access_modes.join(", ")
+    ));
+    let event = context.graph.all_events_about(meta).into_iter().min_by_key(|event| !event.is_warning());
+    diagnosis.evidence.extend(event.map(quote));
+    // A provisioner takes a moment.
+    let outlook = if context.lasted(meta.creation_timestamp) { Outlook::Blocked } else { Outlook::Unknown };
+    let advice = "ask for a class and an access mode that can be provisioned, or have the provisioner checked";
+    diagnosis.holds_up(outlook, Blame::Platform).run(advice, context.options.suggest.on("describe", meta))
+}
+
+fn quote(Event { involved_object: about, reason, message, .. }: &Event) -> String {
+    format!("event on {} {}: {reason}: {}", about.kind, about.name, clipped(message))
 }

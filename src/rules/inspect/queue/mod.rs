@@ -1,5 +1,97 @@
-//! Rules about jobs that a queue or a gang scheduler holds back.
+//! Rules about jobs that a queue or a scheduler holds back.
 
-use super::Rule;
+mod deactivated;
+mod eviction_stuck;
+pub mod gang_incomplete;
+mod gated;
+mod head_blocked;
+mod kueue;
+mod never_fits;
+mod no_scheduler;
+pub mod nodes;
+mod requeue_loop;
+mod stalled;
+mod unavailable;
+mod unplaced;
+pub mod volcano;
+mod waiting;
 
-pub const RULES: &[Rule] = &[];
+use std::collections::HashMap;
+
+pub(super) use unplaced::Unplaced;
+
+use super::prelude::*;
+use super::{JudgeOptions, Rule};
+use crate::k8s::meta::Meta;
+use crate::kinds::pod_group::PodGroup;
+use crate::snapshot::Snapshot;
+use crate::snapshot::coverage::Basis;
+use crate::snapshot::search::{Search, Which};
+
+pub const RULES: &[Rule] = &[
+    unavailable::RULE,
+    never_fits::RULE,
+    head_blocked::RULE,
+    eviction_stuck::RULE,
+    deactivated::RULE,
+    requeue_loop::RULE,
+    stalled::RULE,
+    waiting::RULE,
+    gang_incomplete::RULE,
+    gated::RULE,
+    no_scheduler::RULE,
+];
+
+/// How many names a sentence lists.
+const MOST_NAMED: usize = 3;
+
+/// What is worked out once for all jobs, since each waits among the others.
+pub struct Queues<'a> {
+    kueue: kueue::Lines<'a>,
+    /// By Volcano Queue, the groups that it has let in.
+    let_in: HashMap<&'a str, Vec<&'a PodGroup>>,
+    totals: volcano::Totals,
+    nodes: nodes::Memo,
+}
+
+impl<'a> Queues<'a> {
+    pub fn of(snapshot: &'a Snapshot, options: &JudgeOptions) -> Self {
+        let mut let_in: HashMap<&str, Vec<&PodGroup>> = HashMap::new();
+        for group in snapshot.all::<PodGroup>(Kind::VolcanoPodGroup).filter(|group| group.is_let_in()) {
+            let_in.entry(group.queue()).or_default().push(group);
+        }
+        Self {
+            kueue: kueue::Lines::of(snapshot, options),
+            let_in,
+            totals: Default::default(),
+            nodes: Default::default(),
+        }
+    }
+}
+
+/// Why all of a kind is taken to have been seen. Unlike `Context::knows` it makes no note, since these rules say
+/// in their own findings what they did not see.
+fn listed(snapshot: &Snapshot, kind: Kind, namespace: &str) -> Option<Basis> {
+    snapshot.basis(&Search::new(kind, Some(namespace), Which::All))
+}
+
+/// The sentence that a conclusion from an absence owes its reader.
+fn assuming_all(diagnosis: Diagnosis, context: &Context, kind: Kind, namespace: &str) -> Diagnosis {
+    if listed(context.snapshot, kind, namespace) == Some(Basis::Inferred) {
+        return diagnosis.evidence(format!("this takes the {kind}s in the input to be all that there are"));
+    }
+    diagnosis
+}
+
+/// `kubectl describe`, with the API group, since other projects have a Workload, a Queue and a PodGroup too.
+fn describe(context: &Context, object: &Meta) -> String {
+    context
+        .options
+        .suggest
+        .kubectl(&["describe", &format!("{}/{}", object.kind.resource(), object.name)], &object.namespace)
+}
+
+/// "a ends", "a, b end".
+fn ending(names: &[String]) -> String {
+    format!("{} {}", some_of(names, MOST_NAMED), if names.len() == 1 { "ends" } else { "end" })
+}

@@ -1,12 +1,14 @@
 use std::collections::BTreeSet;
 
+use crate::finding::obstacle::Blame;
 use crate::finding::{Finding, Severity};
 use crate::k8s::kind::Kind;
-use crate::k8s::table::Controller;
+use crate::k8s::table::{Controller, KUEUE_CONTROLLER, VOLCANO_SCHEDULER};
 use crate::kinds::deployment::Deployment;
+use crate::kinds::waiting::Waits;
 use crate::rules::Rule;
-use crate::rules::inspect::{Context, Verdict};
-use crate::snapshot::job::Job;
+use crate::rules::inspect::{Context, Diagnosis, Verdict};
+use crate::snapshot::world::World;
 
 pub const PAGE: Rule = Rule {
     id: "controller-down",
@@ -14,7 +16,8 @@ pub const PAGE: Rule = Rule {
     summary: "A controller's Deployment has no ready pod",
     doc: "
 Nothing moves while a controller is down, and no repair takes effect, so this comes before all other findings.
-A controller is known by its image's name or by its Deployment's usual name.
+A controller is known by its image's name or by its Deployment's usual name. Kueue and Volcano's scheduler count
+while a job waits for them.
 
 It stays quiet where one Deployment of that controller is up, where no selected job needs the controller, and where
 Deployments may not be read or none is found: a controller can run outside the cluster.
@@ -23,15 +26,29 @@ Bring the controller back first, then inspect again.",
     check: (),
 };
 
-pub fn check(context: &Context, jobs: &[&dyn Job]) -> Vec<Verdict> {
-    let needed: BTreeSet<&Controller> = jobs.iter().flat_map(|job| job.controllers()).collect();
+/// The controller's Deployment, if it has one and none is up.
+fn down<'a>(context: &Context<'a>, controller: &Controller) -> Option<&'a Deployment> {
+    let deployments = || context.snapshot.all::<Deployment>(Kind::Deployment).filter(|found| found.runs(controller));
+    if deployments().any(Deployment::is_up) { None } else { deployments().next() }
+}
+
+/// A wait does not end while the controller that would end it is down.
+pub fn holding_up(context: &Context, controller: &Controller, wait: Diagnosis) -> Diagnosis {
+    let Some(Deployment { meta, .. }) = down(context, controller) else { return wait };
+    let headline =
+        format!("{}; but {} is down", wait.headline.trim_end_matches(", and will start by itself"), controller.image);
+    let wait = Diagnosis { headline, ..wait }.caused_by(PAGE.id, meta).severity_if(true, Severity::Warning);
+    wait.blocks(Blame::Platform).run("bring the controller back first", context.options.suggest.on("describe", meta))
+}
+
+pub fn check(context: &Context, world: &World) -> Vec<Verdict> {
+    let mut needed: BTreeSet<&Controller> = world.selected.iter().flat_map(|job| job.controllers()).collect();
+    let mut of_queues = [&KUEUE_CONTROLLER, &VOLCANO_SCHEDULER].into_iter();
+    if of_queues.any(|controller| down(context, controller).is_some()) {
+        needed.extend(Waits::of(world).controllers);
+    }
     let verdict = |controller: &Controller| {
-        let deployments =
-            || context.snapshot.all::<Deployment>(Kind::Deployment).filter(|found| found.runs(controller));
-        if deployments().any(Deployment::is_up) {
-            return None;
-        }
-        let down = deployments().next()?;
+        let down = down(context, controller)?;
         let state = if down.spec.replicas == Some(0) { "is scaled to 0" } else { "has no ready pod" };
         let object = down.meta.reference();
         let headline = format!("{} is down: {object} {state}", controller.image);
