@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
+use super::queue::Queues;
 use crate::finding::suggest::Suggest;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::{JobId, Meta};
@@ -52,6 +53,7 @@ pub struct Context<'a> {
     pub snapshot: &'a Snapshot,
     pub graph: &'a Graph<'a>,
     pub options: &'a JudgeOptions,
+    pub queues: Queues<'a>,
     consulted: RefCell<BTreeSet<Consulted>>,
     argo_instances: OnceCell<BTreeMap<String, BTreeSet<String>>>,
 }
@@ -62,6 +64,7 @@ impl<'a> Context<'a> {
             snapshot: graph.snapshot,
             graph,
             options,
+            queues: Queues::of(graph.snapshot, options),
             consulted: RefCell::default(),
             argo_instances: OnceCell::new(),
         }

@@ -63,10 +63,8 @@ pub fn judge(world: &World, options: &JudgeOptions) -> Judgement {
     let Judge { context, mut verdicts, unseen } = judge;
     let gaps = run::gaps(world, unseen);
     let complete = gaps.is_empty();
-    let about_run = gaps
-        .into_iter()
-        .chain(run::forbidden_kinds(world))
-        .chain(run::controller_down::check(&context, &world.selected));
+    let about_run =
+        gaps.into_iter().chain(run::forbidden_kinds(world)).chain(run::controller_down::check(&context, world));
     verdicts.extend(about_run.filter(|verdict| options.filter.allows(verdict.finding.rule)));
     verdicts.sort_by_cached_key(|Verdict { finding, .. }| {
         let explains_others = finding.rule == run::controller_down::PAGE.id;
@@ -84,8 +82,8 @@ struct Judge<'a> {
 impl Judge<'_> {
     fn check_job(&mut self, turn: usize, rule: &Rule, job: &dyn Job, check: JobCheck) {
         let meta = job.meta();
-        // Under MultiKueue the pods are in another cluster, so nothing here says anything about the job.
-        if job.foreign_manager() == Some(MULTIKUEUE) || meta.ignores(rule.id) {
+        // Under MultiKueue the pods are in another cluster, so only its queue says anything about the job.
+        if (job.foreign_manager() == Some(MULTIKUEUE) && !rule.id.starts_with("queue-")) || meta.ignores(rule.id) {
             return;
         }
         let diagnosis = check(&self.context, job);
