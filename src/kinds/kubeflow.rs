@@ -160,7 +160,11 @@ impl Job for ReplicaJob {
         }
         let created = self.meta.creation_timestamp;
         match self.status.conditions.first_true(&["Suspended", "Restarting", "Running", "Created"]) {
-            Some(current) => Stage::unfinished(&current.name, current.name == "Suspended", current.since().or(created)),
+            Some(current) => {
+                let is_suspended =
+                    current.name == "Suspended" || (current.name == "Created" && self.spec.run_policy.suspend);
+                Stage::unfinished(&current.name, is_suspended, current.since().or(created))
+            }
             None => Stage::unfinished("New", self.spec.run_policy.suspend, created),
         }
     }
