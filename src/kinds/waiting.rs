@@ -18,6 +18,7 @@ use crate::k8s::placement::Placement;
 use crate::k8s::pod::Pod;
 use crate::k8s::table::{Controller, KUEUE_CONTROLLER, VOLCANO_SCHEDULER};
 use crate::k8s::view::downcast;
+use crate::k8s::volume_claim::VolumeClaim;
 use crate::snapshot::Snapshot;
 use crate::snapshot::graph::Graph;
 use crate::snapshot::job::{Job, Progress};
@@ -42,13 +43,12 @@ pub fn may_wait(job: &dyn Job) -> bool {
 
 /// The unfinished Workloads of a job, of its parts, of what made it, and of its pods. Each has the pods that it is for.
 pub fn workloads_of<'a>(graph: &Graph<'a>, job: &Meta, pods: &[&'a Pod]) -> Vec<(&'a Workload, Vec<&'a Pod>)> {
-    let unfinished = |object: &'a Object| downcast::<Workload>(object.view()).filter(|found| !found.is_finished());
     let mut found: BTreeMap<&str, (&Workload, Vec<&Pod>)> = BTreeMap::new();
-    for workload in graph.stand_ins_of(job).into_iter().filter_map(unfinished) {
+    for workload in graph.stand_ins_of(job).into_iter().filter_map(unfinished_workload) {
         found.insert(&workload.meta.name, (workload, pods.to_vec()));
     }
     for pod in pods.iter().filter(|pod| pod.is_unfinished()) {
-        if let Some(workload) = workload_of_pod(graph, pod).and_then(unfinished) {
+        if let Some(workload) = workload_of_pod(graph, pod) {
             found.entry(&workload.meta.name).or_insert((workload, Vec::new())).1.push(pod);
         }
     }
@@ -56,11 +56,17 @@ pub fn workloads_of<'a>(graph: &Graph<'a>, job: &Meta, pods: &[&'a Pod]) -> Vec<
 }
 
 /// A group's Workload has the group's name.
-pub fn workload_of_pod<'a>(graph: &Graph<'a>, pod: &Pod) -> Option<&'a Object> {
+pub fn workload_of_pod<'a>(graph: &Graph<'a>, pod: &Pod) -> Option<&'a Workload> {
     match kueue_group(pod) {
-        Some(group) => graph.snapshot.objects.named(Kind::Workload, &pod.meta.namespace, group).next(),
-        None => graph.owned_by(&pod.meta).find(|owned| owned.meta().kind == Kind::Workload),
+        Some(group) => {
+            graph.snapshot.objects.named(Kind::Workload, &pod.meta.namespace, group).find_map(unfinished_workload)
+        }
+        None => graph.owned_by(&pod.meta).find_map(unfinished_workload),
     }
+}
+
+fn unfinished_workload(object: &Object) -> Option<&Workload> {
+    downcast::<Workload>(object.view()).filter(|workload| !workload.is_finished())
 }
 
 pub fn kueue_group(pod: &Pod) -> Option<&str> {
@@ -90,10 +96,21 @@ fn lacks_pods(job: &dyn Job, pods: &[&Pod]) -> bool {
         && !pods.iter().any(|pod| pod.is_unfinished())
 }
 
+pub fn unusable_claims<'a>(snapshot: &'a Snapshot, pod: &'a Pod) -> impl Iterator<Item = &'a VolumeClaim> {
+    let named = pod
+        .derived
+        .claims
+        .iter()
+        .flat_map(|name| snapshot.find(Kind::PersistentVolumeClaim, &pod.meta.namespace, name));
+    named.filter(|claim: &&VolumeClaim| !claim.is_usable())
+}
+
 /// What the selected jobs wait on.
 #[derive(Default)]
 pub struct Waits<'a> {
     pub unschedulable: Vec<&'a Pod>,
+    /// The claims of pods with no node, that are not bound.
+    pub claims: Vec<&'a VolumeClaim>,
     pub groups: Vec<&'a PodGroup>,
     /// Besides the jobs' own.
     pub controllers: BTreeSet<&'static Controller>,
@@ -108,6 +125,8 @@ impl<'a> Waits<'a> {
         for job in world.selected.iter().filter(|job| may_wait(**job)) {
             let pods = world.graph.pods_of(job.meta());
             waits.unschedulable.extend(pods.iter().filter(|pod| pod.refusal().is_some()));
+            let unplaced = pods.iter().filter(|pod| pod.is_unplaced());
+            waits.claims.extend(unplaced.flat_map(|pod| unusable_claims(world.snapshot, pod)));
             waits.add_kueue(&world.graph, *job, &pods);
             waits.add_gang(&world.graph, *job, &pods);
         }
@@ -191,8 +210,13 @@ impl<'a> Waits<'a> {
         let is_own = |meta: &'a Meta| is_listed(meta, Some(&meta.namespace));
         let own_queues = queues(Kind::LocalQueue).filter(|local| is_own(&local.meta));
         let roots: HashSet<_> = own_queues.filter_map(root_of_local).collect();
-        let shares = |kind, name: &str| ledger.id(kind, name).is_some_and(|id| roots.contains(&ledger.root(id)));
-        let local_shares = |local: &'a Queue| is_own(&local.meta) || shares(Kind::ClusterQueue, &local.spec.cluster_queue);
+        let shares = |kind, name: &str| {
+            ledger
+                .id(kind, name)
+                .is_some_and(|id| roots.contains(&ledger.root(id)) || (kind == Kind::Cohort && ledger.is_in_cycle(id)))
+        };
+        let local_shares =
+            |local: &'a Queue| is_own(&local.meta) || shares(Kind::ClusterQueue, &local.spec.cluster_queue);
         let competes = |workload: &'a Workload| match &workload.status.admission {
             _ if workload.is_finished() => false,
             Some(admission) => is_own(&workload.meta) || shares(Kind::ClusterQueue, &admission.cluster_queue),
@@ -204,15 +228,17 @@ impl<'a> Waits<'a> {
 
         let bears = |object: &&'a Object| {
             let (view, meta) = (object.view(), object.meta());
-            (is_own(meta) || is_listed(meta, None))
-                && match meta.kind {
-                    Kind::Workload => downcast(view).is_none_or(competes),
-                    Kind::LocalQueue => downcast(view).is_none_or(local_shares),
-                    Kind::ClusterQueue | Kind::Cohort => shares(meta.kind, &meta.name),
-                    Kind::VolcanoPodGroup | Kind::PodGroup => downcast::<PodGroup>(view)
-                        .is_none_or(|group| group.is_let_in() && volcano_queues.contains(group.queue())),
-                    _ => true,
-                }
+            if !self.has_chosen_from(meta) {
+                false
+            } else if let Some(workload) = downcast(view) {
+                competes(workload)
+            } else if let Some(queue) = downcast(view) {
+                if meta.kind == Kind::LocalQueue { local_shares(queue) } else { shares(meta.kind, &meta.name) }
+            } else if let Some(group) = downcast::<PodGroup>(view) {
+                group.is_let_in() && volcano_queues.contains(group.queue())
+            } else {
+                true
+            }
         };
         let own =
             self.workloads.iter().map(|workload| &workload.meta).chain(self.groups.iter().map(|group| &group.meta));

@@ -102,7 +102,7 @@ fn wants_of_pod(job: &dyn Job, pod: &Pod) -> Vec<Want> {
     } else if pod.has_had_failure() && !pod.spec.node_name.is_empty() {
         wants.push(named(Kind::Node, &pod.spec.node_name, Depth::Why));
     }
-    if !job.stage().is_finished() && pod.status.conditions.get("PodScheduled").is_some() {
+    if !job.stage().is_finished() && pod.is_unplaced() && !pod.is_gated() {
         wants.extend(pod.derived.claims.iter().map(|claim| named(Kind::PersistentVolumeClaim, claim, Depth::Explain)));
     }
     wants

@@ -9,7 +9,6 @@ use crate::k8s::meta::Meta;
 use crate::k8s::pod::Pod;
 use crate::k8s::table::Controller;
 use crate::k8s::view::{View, decode};
-use crate::k8s::volume_claim::VolumeClaim;
 use crate::kinds::occupancy::Census;
 use crate::kinds::waiting::{NO_SCALE_UP, NOT_ENQUEUED, NOT_PROVISIONED, SCALE_UPS, Waits};
 use crate::snapshot::Snapshot;
@@ -37,12 +36,7 @@ pub(super) fn involved(meta: &Meta) -> Involved {
 
 impl Leads {
     pub(super) fn of(waits: &Waits, seen: &Snapshot) -> Self {
-        let claims_of = |pod: &&Pod| -> Vec<&VolumeClaim> {
-            let names = pod.derived.claims.iter();
-            names.flat_map(|name| seen.find(Kind::PersistentVolumeClaim, &pod.meta.namespace, name)).collect()
-        };
-        let claims = waits.unschedulable.iter().flat_map(claims_of).filter(|claim| !claim.is_usable());
-        let claims: BTreeSet<Involved> = claims.map(|claim| involved(&claim.meta)).collect();
+        let claims: BTreeSet<Involved> = waits.claims.iter().map(|claim| involved(&claim.meta)).collect();
         let groups = waits.groups.iter().filter(|group| group.is_queued());
         let groups: Vec<Involved> = groups.map(|group| involved(&group.meta)).collect();
 

@@ -149,7 +149,8 @@ mod tests {
                 room[FLAVORS.iter().position(|known| *known == flavor).unwrap()][usize::from(resource == "cpu")]
             };
             let (fits, never) = (assign(&demands, "", most).is_some(), !excesses(&demands, most).is_empty());
-            prop_assert!(if can_fit(&demands, room) { !never } else { !fits });
+            let is_wrong = if can_fit(&demands, room) { never } else { fits };
+            prop_assert!(!is_wrong);
             prop_assert!(demands.len() > 1 || fits || never);
         }
     }

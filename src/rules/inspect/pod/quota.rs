@@ -1,6 +1,7 @@
 use crate::k8s::event::Event;
 use crate::k8s::meta::Meta;
 use crate::k8s::phrase::Phrase;
+use crate::k8s::resources::{self, Resources, amount_of, number};
 use crate::kinds::argo::{Phase, Workflow};
 use crate::rules::inspect::prelude::*;
 use crate::snapshot::job::Progress;
@@ -29,8 +30,6 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
         None => by_events(context, job),
     }?;
     let command = context.options.suggest.kubectl(&["describe", "resourcequota"], &meta.namespace);
-    // The refusal does not say whether the pod would fit an unused quota.
-    let diagnosis = diagnosis.holds_up(Outlook::Unknown, Blame::Platform);
     Some(diagnosis.run("its controller keeps trying; see what uses the quota", command))
 }
 
@@ -43,7 +42,9 @@ fn by_nodes(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
     let since = waiting.iter().map(|node| node.started_at).min()?;
     let headline =
         format!("{} has waited {} for quota, for {}", workflow.meta, context.age(since), count(waiting.len(), "pod"));
-    Some(Diagnosis::new(headline, since).items(waiting.iter().map(|node| node_item(node, clipped(&node.message)))))
+    let diagnosis =
+        Diagnosis::new(headline, since).items(waiting.iter().map(|node| node_item(node, clipped(&node.message))));
+    Some(with_outlook(diagnosis, waiting.iter().map(|node| &*node.message)))
 }
 
 fn by_events(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
@@ -57,8 +58,51 @@ fn by_events(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let since = newest.max(job.stage().since);
     (newest <= refusal.last_seen() && context.waited(since)).then(|| {
         let headline = format!("{} has waited {} for quota", meta, context.age(since));
-        Diagnosis::new(headline, since)
-            .evidence(format!("event {}: {}", refusal.reason, clipped(&refusal.message)))
-            .holding(pods)
+        let diagnosis = Diagnosis::new(headline, since).evidence(format!(
+            "event {}: {}",
+            refusal.reason,
+            clipped(&refusal.message)
+        ));
+        with_outlook(diagnosis.holding(pods), [&*refusal.message])
     })
+}
+
+/// A refusal ends in "requested: a=1,b=2, used: a=3,b=4, limited: a=5,b=6".
+fn with_outlook<'a>(diagnosis: Diagnosis, refusals: impl IntoIterator<Item = &'a str>) -> Diagnosis {
+    let mut outlook = Outlook::Waits;
+    for refusal in refusals {
+        let [requested, limited] = ["requested: ", "limited: "].map(|heading| amounts_after(heading, refusal));
+        if refusal.contains("must specify") {
+            return diagnosis.evidence("the quota refuses every pod that does not set those").blocks(Blame::User);
+        } else if limited == Resources::default() {
+            outlook = Outlook::Unknown;
+        } else if let Some(resource) = limited.lacks(&requested) {
+            let (asked, limit) =
+                (amount_of(resource, requested.get(resource)), number(resource, limited.get(resource)));
+            return diagnosis
+                .evidence(format!("one pod asks for {asked}, and the whole quota is {limit}"))
+                .blocks(Blame::User);
+        }
+    }
+    diagnosis.holds_up(outlook, Blame::Platform)
+}
+
+fn amounts_after(heading: &str, refusal: &str) -> Resources {
+    let list = refusal.split_once(heading).and_then(|(_, rest)| rest.split(' ').next()).unwrap_or_default();
+    let pairs = list.split(',').filter_map(|pair| pair.split_once('='));
+    pairs.filter_map(|(resource, amount)| Some((resource, resources::parse(amount)?))).collect()
+}
+
+#[test]
+fn a_pod_that_asks_for_more_than_the_whole_quota_is_blocked() {
+    let outlook = |refusal| with_outlook(Diagnosis::default(), [refusal]).obstacle.unwrap().outlook;
+    assert_eq!(
+        outlook("requested: cpu=2,memory=1Gi, used: cpu=3,memory=4Gi, limited: cpu=4,memory=4Gi"),
+        Outlook::Waits
+    );
+    assert_eq!(
+        outlook("requested: cpu=2,memory=5Gi, used: cpu=3,memory=0, limited: cpu=4,memory=4Gi"),
+        Outlook::Blocked
+    );
+    assert_eq!(outlook("exceeded quota"), Outlook::Unknown);
 }

@@ -3,13 +3,11 @@ use std::time::Duration;
 use crate::k8s::event::Event;
 use crate::k8s::phrase::Phrase;
 use crate::k8s::scheduling::gist;
-use crate::k8s::volume_claim::VolumeClaim;
 use crate::kinds::waiting::{NO_SCALE_UP, SCALE_UPS};
 use crate::rules::inspect::kubeflow::gang_deadlock;
 use crate::rules::inspect::prelude::*;
 use crate::rules::inspect::queue::nodes::{self, GENERAL_ADVICE};
-use crate::rules::inspect::queue::{Unplaced, gang_incomplete, volcano};
-use crate::snapshot::search::Search;
+use crate::rules::inspect::queue::{Unplaced, claims, gang_incomplete, quote, volcano};
 
 pub const RULE: Rule = Rule {
     id: "pod-unschedulable",
@@ -45,9 +43,12 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
         return Some(Diagnosis { obstacle: cause.obstacle, advice: cause.advice, command: cause.command, ..diagnosis });
     }
     if let Some(pod) = refused.pods.iter().find(|pod| Phrase::Claim.is_in(message(pod))) {
-        return Some(for_claim(context, pod, diagnosis));
+        return Some(claims::explain(context, pod, diagnosis));
     }
-    let (pod, diagnosis) = for_nodes(context, job, &refused, diagnosis);
+    let (pod, mut diagnosis) = for_nodes(context, job, &refused, diagnosis);
+    if message(pod).contains("volume") || message(pod).contains("free storage") {
+        diagnosis.evidence.extend(claims::evidence(context, pod));
+    }
     Some(with_events(context, &refused, pod, diagnosis))
 }
 
@@ -66,8 +67,8 @@ fn for_nodes<'a>(
     let Some((pod, fit)) = fit else {
         return (refused.pods[0], diagnosis.holds_up(Outlook::Unknown, Blame::Unknown).advice(GENERAL_ADVICE));
     };
-    if !fit.cause.is_empty() {
-        diagnosis.headline = format!("{}: {}", diagnosis.headline, fit.cause);
+    if let Some(cause) = fit.cause_for(job) {
+        diagnosis.headline = format!("{}: {cause}", diagnosis.headline);
     }
     diagnosis.evidence.extend(fit.evidence.iter().cloned());
     diagnosis.items.extend(fit.items.iter().cloned());
@@ -104,52 +105,4 @@ fn with_events(context: &Context, refused: &Unplaced, pod: &Pod, mut diagnosis: 
         None if outlook == Some(Outlook::Blocked) => diagnosis.evidence("no autoscaler was seen to offer a node"),
         _ => diagnosis,
     }
-}
-
-fn for_claim(context: &Context, pod: &Pod, mut diagnosis: Diagnosis) -> Diagnosis {
-    let namespace = &pod.meta.namespace;
-    let claim = |name: &str| context.snapshot.find::<VolumeClaim>(Kind::PersistentVolumeClaim, namespace, name).next();
-    let is_absent = |name: &&String| {
-        claim(name).is_none()
-            && context.snapshot.basis(&Search::named(Kind::PersistentVolumeClaim, namespace, name)).is_some()
-    };
-    let unusable = pod.derived.claims.iter().filter_map(|name| claim(name)).filter(|claim| !claim.is_usable());
-    // A claim that waits for its first consumer is Pending too, but has no complaint.
-    let worst = unusable
-        .min_by_key(|claim| !claim.meta.is_terminating() && context.graph.all_events_about(&claim.meta).is_empty());
-    let command = context.options.suggest.kubectl(&["describe", "pvc"], namespace);
-    if let Some(name) = pod.derived.claims.iter().find(is_absent) {
-        diagnosis.headline += &format!(": PersistentVolumeClaim {name} does not exist");
-        return diagnosis.blocks(Blame::User).advice("create the claim, or correct its name");
-    }
-    let Some(VolumeClaim { meta, spec, status }) = worst else {
-        let names = some_of(&pod.derived.claims, 3);
-        let diagnosis =
-            diagnosis.evidence_if(!names.is_empty(), format!("it mounts {names}, whose state was not seen"));
-        return diagnosis
-            .holds_up(Outlook::Unknown, Blame::Unknown)
-            .run("find which claim is missing or not bound", command);
-    };
-    let state = if meta.is_terminating() { "being deleted" } else { "not bound" };
-    diagnosis.headline += &format!(": PersistentVolumeClaim {} is {state}", meta.name);
-    let class = if spec.storage_class_name.is_empty() {
-        "no StorageClass".to_owned()
-    } else {
-        format!("StorageClass {}", spec.storage_class_name)
-    };
-    diagnosis = diagnosis.evidence(format!(
-        "the claim is {}, and asks for {} with {class}",
-        status.phase,
-        spec.access_modes.join(", ")
-    ));
-    let event = context.graph.all_events_about(meta).into_iter().min_by_key(|event| !event.is_warning());
-    diagnosis.evidence.extend(event.map(quote));
-    // A provisioner takes a moment.
-    let outlook = if context.lasted(meta.creation_timestamp) { Outlook::Blocked } else { Outlook::Unknown };
-    let advice = "ask for a class and an access mode that can be provisioned, or have the provisioner checked";
-    diagnosis.holds_up(outlook, Blame::Platform).run(advice, context.options.suggest.on("describe", meta))
-}
-
-fn quote(Event { involved_object: about, reason, message, .. }: &Event) -> String {
-    format!("event on {} {}: {reason}: {}", about.kind, about.name, clipped(message))
 }

@@ -27,7 +27,7 @@ pub fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
 
 fn of_scheduler(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let (snapshot, meta) = (context.snapshot, job.meta());
-    if !may_wait(job) {
+    if !context.queues.has_unplaced_pod || !may_wait(job) {
         return None;
     }
     let pods = context.pods_for(RULE.id, meta);
@@ -83,7 +83,7 @@ const LACKS: [&str; 2] = ["NotEnoughTasks", "NotEnoughPodsOfTask"];
 
 pub fn of_kueue(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let meta = job.meta();
-    if !may_wait(job) {
+    if !context.queues.has_unplaced_pod || !may_wait(job) {
         return None;
     }
     let pods = context.pods_for(RULE.id, meta);

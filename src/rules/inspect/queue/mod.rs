@@ -1,5 +1,6 @@
 //! Rules about jobs that a queue or a scheduler holds back.
 
+pub mod claims;
 mod deactivated;
 mod eviction_stuck;
 pub mod gang_incomplete;
@@ -16,14 +17,12 @@ mod unplaced;
 pub mod volcano;
 mod waiting;
 
-use std::collections::HashMap;
-
 pub(super) use unplaced::Unplaced;
 
 use super::prelude::*;
 use super::{JudgeOptions, Rule};
+use crate::k8s::event::Event;
 use crate::k8s::meta::Meta;
-use crate::kinds::pod_group::PodGroup;
 use crate::snapshot::Snapshot;
 use crate::snapshot::coverage::Basis;
 use crate::snapshot::search::{Search, Which};
@@ -48,23 +47,19 @@ const MOST_NAMED: usize = 3;
 /// What is worked out once for all jobs, since each waits among the others.
 pub struct Queues<'a> {
     kueue: kueue::Lines<'a>,
-    /// By Volcano Queue, the groups that it has let in.
-    let_in: HashMap<&'a str, Vec<&'a PodGroup>>,
-    totals: volcano::Totals,
+    volcano: volcano::Totals<'a>,
     nodes: nodes::Memo,
+    /// Without such a pod, most of these rules need not look at any job.
+    has_unplaced_pod: bool,
 }
 
 impl<'a> Queues<'a> {
     pub fn of(snapshot: &'a Snapshot, options: &JudgeOptions) -> Self {
-        let mut let_in: HashMap<&str, Vec<&PodGroup>> = HashMap::new();
-        for group in snapshot.all::<PodGroup>(Kind::VolcanoPodGroup).filter(|group| group.is_let_in()) {
-            let_in.entry(group.queue()).or_default().push(group);
-        }
         Self {
             kueue: kueue::Lines::of(snapshot, options),
-            let_in,
-            totals: Default::default(),
-            nodes: Default::default(),
+            volcano: volcano::Totals::of(snapshot),
+            nodes: nodes::Memo::default(),
+            has_unplaced_pod: snapshot.pods().any(|pod| pod.is_unplaced() || pod.refusal().is_some()),
         }
     }
 }
@@ -94,4 +89,8 @@ fn describe(context: &Context, object: &Meta) -> String {
 /// "a ends", "a, b end".
 fn ending(names: &[String]) -> String {
     format!("{} {}", some_of(names, MOST_NAMED), if names.len() == 1 { "ends" } else { "end" })
+}
+
+pub fn quote(Event { involved_object: about, reason, message, .. }: &Event) -> String {
+    format!("event on {} {}: {reason}: {}", about.kind, about.name, clipped(message))
 }

@@ -1,6 +1,7 @@
-use super::{Unplaced, gang_incomplete, volcano};
+use super::{Unplaced, claims, gang_incomplete, volcano};
 use crate::k8s::placement::DEFAULT_SCHEDULER;
 use crate::k8s::table::VOLCANO_SCHEDULER;
+use crate::k8s::volume_claim::VolumeClaim;
 use crate::rules::inspect::kubeflow::gang_deadlock;
 use crate::rules::inspect::prelude::*;
 use crate::rules::inspect::run::controller_down;
@@ -14,8 +15,8 @@ pub const RULE: Rule = Rule {
 A scheduler answers within seconds, with a node or with the condition Unschedulable. A pod that has neither names a
 `schedulerName` that is misspelt, not installed or down. Kubernetes accepts any name, and gives no event.
 
-It also quotes a scheduler that has answered with an error of its own. It stays quiet for a gated pod, and where a
-queue or an incomplete gang explains the wait.
+It also quotes a scheduler that has answered with an error of its own, and names a claim whose provisioning the scheduler
+waits for. It stays quiet for a gated pod, and where a queue or an incomplete gang explains the wait.
 
 Correct `schedulerName` and submit the job again, or bring that scheduler up.",
     check: Check::job(check),
@@ -54,6 +55,19 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
                 .holds_up(Outlook::Unknown, Blame::Platform)
                 .advice("ask again in a moment"),
         );
+    }
+    // A scheduler that has chosen a node says nothing while it waits for the pod's volumes to be provisioned.
+    if claims::troubled(context, first).is_some() {
+        return Some(claims::explain(context, first, diagnosis));
+    }
+    let is_unsure_of = |claim: &String| {
+        let mut found = context.snapshot.find::<VolumeClaim>(Kind::PersistentVolumeClaim, &first.meta.namespace, claim);
+        !found.any(VolumeClaim::is_usable)
+    };
+    if scheduler == DEFAULT_SCHEDULER && first.derived.claims.iter().any(is_unsure_of) {
+        let diagnosis = claims::evidence(context, first).into_iter().fold(diagnosis, Diagnosis::evidence);
+        let advice = "check that its claims are being provisioned, and that the scheduler is up";
+        return Some(diagnosis.holds_up(Outlook::Unknown, Blame::Platform).advice(advice));
     }
     if first.scheduling().is_some() {
         return Some(diagnosis.holds_up(Outlook::Unknown, Blame::Platform).advice("read that scheduler's log"));

@@ -5,7 +5,7 @@ use super::kueue::{self, Entry};
 use super::{assuming_all, gang_incomplete, listed, unavailable};
 use crate::k8s::meta::Meta;
 use crate::kinds::kueue::{is_suspended, queue_name};
-use crate::kinds::waiting::{may_wait, workload_of_pod};
+use crate::kinds::waiting::{may_wait, workload_of_pod, workloads_of};
 use crate::rules::inspect::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -56,9 +56,12 @@ pub fn unlinked<'a>(context: &'a Context, job: &'a dyn Job) -> Option<Unlinked<'
         return None;
     }
     if is_suspended(job) && queue_name(job).is_some() {
-        let has_workload = graph.stand_ins_of(meta).iter().any(|object| object.meta().kind == Kind::Workload);
+        let has_workload = !workloads_of(graph, meta, &[]).is_empty();
         let since = meta.stored_at();
         return (!has_workload && since.is_some()).then(|| Unlinked { object: meta, queue: queue_name(job), since });
+    }
+    if !context.queues.has_unplaced_pod {
+        return None;
     }
     let pods =
         graph.pods_of(meta).into_iter().filter(|pod| pod.awaits_kueue() && workload_of_pod(graph, pod).is_none());

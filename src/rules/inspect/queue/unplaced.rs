@@ -16,7 +16,7 @@ pub struct Unplaced<'a> {
 
 impl<'a> Unplaced<'a> {
     pub fn of(context: &Context<'a>, rule: &str, job: &dyn Job, waits: impl Fn(&Pod) -> bool) -> Option<Self> {
-        if !may_wait(job) {
+        if !context.queues.has_unplaced_pod || !may_wait(job) {
             return None;
         }
         let all = context.pods_for(rule, job.meta());

@@ -1,6 +1,6 @@
 //! Why Volcano has not let a PodGroup into its Queue. Three rules share this.
 
-use std::cell::OnceCell;
+use std::collections::HashMap;
 
 use super::{MOST_NAMED, assuming_all, describe, listed, never_fits, unavailable, waiting};
 use crate::k8s::gpus::counts_gpus;
@@ -18,25 +18,44 @@ use crate::text::closest;
 /// Queues that are nested deeper than this are taken to form a cycle.
 const DEEPEST: usize = 16;
 
-/// What all Nodes can allocate, and what all Queues are guaranteed of that.
 #[derive(Default)]
-pub struct Totals(OnceCell<Option<(Resources, Resources)>>);
+pub struct Totals<'a> {
+    /// By Queue.
+    let_in: HashMap<&'a str, LetIn<'a>>,
+    /// What the Nodes can allocate beyond what Queues are guaranteed, if they were seen.
+    unpromised: Option<Resources>,
+    has_groups: bool,
+}
 
-impl Totals {
-    fn get(&self, snapshot: &Snapshot) -> Option<&(Resources, Resources)> {
-        let add_up = || {
-            listed(snapshot, Kind::Node, "")?;
-            let (mut allocatable, mut guaranteed) = (Resources::default(), Resources::default());
-            snapshot.all::<Node>(Kind::Node).for_each(|node| allocatable.add(&node.status.allocatable, 1));
+#[derive(Default)]
+struct LetIn<'a> {
+    groups: Vec<&'a PodGroup>,
+    /// What those need that do not run yet, and so are not in the Queue's `allocated`.
+    promised: Resources,
+}
+
+impl<'a> Totals<'a> {
+    pub fn of(snapshot: &'a Snapshot) -> Self {
+        let mut totals = Self::default();
+        for group in snapshot.all::<PodGroup>(Kind::VolcanoPodGroup) {
+            totals.has_groups = true;
+            if group.is_let_in() {
+                let let_in = totals.let_in.entry(group.queue()).or_default();
+                let_in.groups.push(group);
+                let_in.promised.add(&group.spec.min_resources, (group.status.phase == "Inqueue").into());
+            }
+        }
+        if totals.has_groups && listed(snapshot, Kind::Node, "").is_some() {
+            let unpromised = totals.unpromised.insert(Resources::default());
+            snapshot.all::<Node>(Kind::Node).for_each(|node| unpromised.add(&node.status.allocatable, 1));
             let queues = || snapshot.all::<VolcanoQueue>(Kind::VolcanoQueue);
             // In a hierarchy a parent's guarantee repeats its children's.
             if queues().all(|queue| matches!(&*queue.spec.parent, "" | "root")) {
                 let leaves = queues().filter(|queue| queue.meta.name != "root");
-                leaves.for_each(|queue| guaranteed.add(&queue.spec.guarantee.resource, 1));
+                leaves.for_each(|queue| unpromised.add(&queue.spec.guarantee.resource, -1));
             }
-            Some((allocatable, guaranteed))
-        };
-        self.0.get_or_init(add_up).as_ref()
+        }
+        totals
     }
 }
 
@@ -49,6 +68,9 @@ pub fn explain(context: &Context, job: &dyn Job) -> Option<(&'static str, Diagno
     let snapshot = context.snapshot;
     if !may_wait(job) || job.stage().progress != Progress::Active {
         return None;
+    }
+    if !context.queues.volcano.has_groups {
+        return without_groups(context, job);
     }
     let pods = context.graph.pods_of(job.meta());
     let group = group_of(context.graph, job, &pods).filter(|group| group.meta.kind == Kind::VolcanoPodGroup)?;
@@ -73,8 +95,8 @@ pub fn explain(context: &Context, job: &dyn Job) -> Option<(&'static str, Diagno
                 wait.run("ask its owner to open it, or use another queue", describe(context, &queue.meta)),
             )
         }
-        _ if !group.is_queued() => return None,
-        Some(queue) => weigh(context, group, queue, &wait),
+        Some(queue) => weigh(context, group, queue, &wait)?,
+        None if !group.is_queued() => return None,
         None if listed(snapshot, Kind::VolcanoQueue, "").is_some() && !snapshot.has(Kind::VolcanoQueue, "", name) => (
             unavailable::RULE.id,
             missing(context, wait(format!("for Volcano Queue {name}, which does not exist")), name),
@@ -98,6 +120,24 @@ pub fn explain(context: &Context, job: &dyn Job) -> Option<(&'static str, Diagno
             diagnosis
         },
     ))
+}
+
+fn without_groups(context: &Context, job: &dyn Job) -> Option<(&'static str, Diagnosis)> {
+    let (meta, stage) = (job.meta(), job.stage());
+    if meta.kind != Kind::VolcanoJob || stage.name != "Pending" || !context.waited(stage.since) {
+        return None;
+    }
+    if listed(context.snapshot, Kind::VolcanoPodGroup, &meta.namespace).is_some()
+        || !context.graph.pods_of(meta).is_empty()
+    {
+        return None;
+    }
+    let wait = Diagnosis::new(format!("{meta} has been Pending for {}", context.age(stage.since)), stage.since)
+        .evidence("the PodGroups were not seen, so it is not known whether its Queue has let it in")
+        .quoting_events(context, [meta])
+        .holds_up(Outlook::Unknown, Blame::Platform);
+    let command = context.options.suggest.kubectl(&["describe", &Kind::VolcanoPodGroup.resource()], &meta.namespace);
+    Some((waiting::RULE.id, wait.run("its PodGroup tells more", command)))
 }
 
 fn missing(context: &Context, mut wait: Diagnosis, name: &str) -> Diagnosis {
@@ -132,11 +172,13 @@ fn ceilings<'a>(context: &'a Context, group: &'a PodGroup, queue: &'a VolcanoQue
             }));
         }
         // `minResources` also has the names that a ResourceQuota uses, such as `requests.nvidia.com/gpu`.
-        let is_a_nodes = matches!(resource, "cpu" | "memory")
-            || (counts_gpus(resource) && !resource.starts_with("requests.") && !resource.starts_with("limits."));
-        if is_a_nodes && let Some((allocatable, guaranteed)) = context.queues.totals.get(snapshot) {
-            let most = (allocatable.get(resource) - guaranteed.get(resource)).max(0)
-                + queue.spec.guarantee.resource.get(resource);
+        let is_a_quotas = resource.starts_with("requests.") || resource.starts_with("limits.");
+        let is_a_nodes = matches!(resource, "cpu" | "memory") || (counts_gpus(resource) && !is_a_quotas);
+        if is_a_nodes
+            && group.is_queued()
+            && let Some(unpromised) = &context.queues.volcano.unpromised
+        {
+            let most = unpromised.get(resource).max(0) + queue.spec.guarantee.resource.get(resource);
             ceilings.push(Ceiling { resource, need, most, set_by: None });
         }
     }
@@ -148,7 +190,11 @@ fn weigh(
     group: &PodGroup,
     queue: &VolcanoQueue,
     wait: &dyn Fn(String) -> Diagnosis,
-) -> (&'static str, Diagnosis) {
+) -> Option<(&'static str, Diagnosis)> {
+    // Where Volcano is set to let every group in, the capability still limits what is placed.
+    if !group.is_queued() && group.status.phase != "Inqueue" {
+        return None;
+    }
     let name = &queue.meta.name;
     let ceilings = ceilings(context, group, queue);
     if let Some(Ceiling { resource, need, most, set_by }) = ceilings.iter().find(|ceiling| ceiling.need > ceiling.most)
@@ -164,32 +210,52 @@ fn weigh(
             wait = assuming_all(wait.severity_if(true, Severity::Warning), context, Kind::Node, "");
         }
         let advice = "ask for less, use another queue, or have that limit raised";
-        return (never_fits::RULE.id, wait.blocks(Blame::User).run(advice, describe(context, &queue.meta)));
+        return Some((never_fits::RULE.id, wait.blocks(Blame::User).run(advice, describe(context, &queue.meta))));
     }
-    let let_in = context.queues.let_in.get(name.as_str()).map_or(&[][..], Vec::as_slice);
+    group.is_queued().then(|| (waiting::RULE.id, turn(context, group, queue, &ceilings, wait)))
+}
+
+fn turn(
+    context: &Context,
+    group: &PodGroup,
+    queue: &VolcanoQueue,
+    ceilings: &[Ceiling],
+    wait: &dyn Fn(String) -> Diagnosis,
+) -> Diagnosis {
+    let name = queue.meta.name.as_str();
+    let let_in = context.queues.volcano.let_in.get(name);
     let used = |Ceiling { resource, set_by, .. }: &Ceiling| {
-        let promised = let_in.iter().filter(|other| other.status.phase == "Inqueue");
-        let promised: Amount = promised.map(|other| other.spec.min_resources.get(resource)).sum();
+        let promised = let_in.map_or(0, |let_in| let_in.promised.get(resource));
         set_by.unwrap_or(queue).status.allocated.get(resource) + promised
     };
     let Some(short) = ceilings.iter().find(|ceiling| ceiling.need + used(ceiling) > ceiling.most) else {
-        let wait = wait(format!("in Volcano Queue {name}"))
-            .evidence("the Queue's capability leaves room for it, so the cluster is full, a quota refuses it, or Volcano is down")
-            .holds_up(Outlook::Unknown, Blame::Platform);
-        return (waiting::RULE.id, wait.run("its PodGroup's events give the reason", describe(context, &group.meta)));
+        let wait = wait(format!("in Volcano Queue {name}"));
+        // With other work in the Queue, room may have come free only a moment ago.
+        let is_ignored = let_in.is_none()
+            && queue.status.allocated.iter().next().is_none()
+            && context.graph.all_events_about(&group.meta).is_empty();
+        let needs_person = is_ignored && context.lasted(wait.since);
+        return wait
+            .evidence("the Queue has room for it, so the cluster is full, a quota refuses it, or Volcano is down")
+            .severity_if(needs_person, Severity::Warning)
+            .holds_up(Outlook::Unknown, Blame::Platform)
+            .run("its PodGroup's events give the reason", describe(context, &group.meta));
     };
     let Ceiling { resource, need, most, .. } = *short;
     let [all, free] = [most, most - used(short)].map(|amount| number(resource, amount));
     let mut wait = wait(format!("in Volcano Queue {name}, and is let in when other work ends"))
         .evidence(format!("it needs {}; the queue can have {all}, with {free} free", amount_of(resource, need)));
-    let holders: Vec<_> = let_in.iter().filter(|other| other.spec.min_resources.get(resource) > 0).collect();
+    let amounts =
+        let_in.iter().flat_map(|let_in| &let_in.groups).map(|other| (other, other.spec.min_resources.get(resource)));
+    let holders = amounts.filter(|(_, held)| *held > 0).take(MOST_NAMED);
+    let holders = some_of(
+        holders.map(|(other, held)| format!("{} ({})", other.meta.subject(), number(resource, held))),
+        MOST_NAMED,
+    );
     if !holders.is_empty() {
-        let held = |other: &&&PodGroup| {
-            format!("{} ({})", other.meta.subject(), number(resource, other.spec.min_resources.get(resource)))
-        };
-        wait = wait.evidence(format!("the rest is held by {}", some_of(holders.iter().map(held), MOST_NAMED)));
+        wait = wait.evidence(format!("among those that hold the rest: {holders}"));
     }
-    (waiting::RULE.id, wait.holds_up(Outlook::Waits, Blame::Platform).advice("wait"))
+    wait.holds_up(Outlook::Waits, Blame::Platform).advice("wait")
 }
 
 /// The refusal is only a Normal event. The Warning beside it says no more than that the gang is not ready.

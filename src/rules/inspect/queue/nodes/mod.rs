@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::{assuming_all, listed};
+use super::{assuming_all, ending, listed};
 use crate::finding::Item;
 use crate::k8s::gpus;
 use crate::k8s::meta::{JobId, ObjectRef};
@@ -22,8 +22,9 @@ use crate::rules::inspect::prelude::*;
 pub struct Fit {
     pub outlook: Outlook,
     pub blame: Blame,
-    /// It ends the finding's headline.
-    pub cause: String,
+    cause: String,
+    /// Whose end makes room, where that is all that it takes.
+    awaited: Vec<ObjectRef>,
     pub evidence: Vec<String>,
     pub items: Vec<Item>,
     pub advice: &'static str,
@@ -31,7 +32,18 @@ pub struct Fit {
 
 impl Fit {
     fn new(outlook: Outlook, blame: Blame, cause: String, advice: &'static str) -> Self {
-        Self { outlook, blame, cause, evidence: Vec::new(), items: Vec::new(), advice }
+        Self { outlook, blame, cause, awaited: Vec::new(), evidence: Vec::new(), items: Vec::new(), advice }
+    }
+
+    /// The end of the finding's headline.
+    pub fn cause_for(&self, job: &dyn Job) -> Option<String> {
+        if self.awaited.is_empty() {
+            return (!self.cause.is_empty()).then(|| self.cause.clone());
+        }
+        let own = JobId::of(job.meta()).reference();
+        let name =
+            |owner: &ObjectRef| if *owner == own { "some of its own work".to_owned() } else { owner.to_string() };
+        Some(format!("{} {}", self.cause, ending(&self.awaited.iter().map(name).collect::<Vec<_>>())))
     }
 
     fn unknown(evidence: &str, advice: &'static str) -> Self {

@@ -10,7 +10,7 @@ use crate::k8s::node::{Node, Occupant, Tenure};
 use crate::k8s::placement::Placement;
 use crate::k8s::resources::{Amount, LARGEST, ONE, Resources, amount_of, number};
 use crate::rules::inspect::prelude::*;
-use crate::rules::inspect::queue::{MOST_NAMED, ending};
+use crate::rules::inspect::queue::MOST_NAMED;
 
 /// How hard it is to be rid of a pod, the easiest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -146,14 +146,11 @@ fn full(context: &Context, now: &Trial, gang: &Gang, ends: &[End]) -> Fit {
         }
     };
     let hardest = ends.iter().max_by_key(|end| end.hold).unwrap_or(&ends[0]);
-    let (owner, names) =
-        (&hardest.occupant.owner, ends.iter().map(|end| end.occupant.owner.to_string()).collect::<Vec<_>>());
+    let owner = &hardest.occupant.owner;
     let (outlook, cause, advice) = match (hardest.hold, hardest.occupant.tenure) {
-        (Hold::Ends, _) => (
-            Outlook::Waits,
-            format!("until {}", ending(&names)),
-            "wait; pods that came earlier or have a higher priority go first",
-        ),
+        (Hold::Ends, _) => {
+            (Outlook::Waits, "until".to_owned(), "wait; pods that came earlier or have a higher priority go first")
+        }
         (Hold::Gang, _) => (
             Outlook::Unknown,
             format!("with part of {owner}, which waits for room too"),
@@ -174,6 +171,9 @@ fn full(context: &Context, now: &Trial, gang: &Gang, ends: &[End]) -> Fit {
         ),
     };
     let mut fit = Fit::new(outlook, Blame::Platform, format!("the nodes that suit it are full {cause}"), advice);
+    if outlook == Outlook::Waits {
+        fit.awaited = ends.iter().map(|end| end.occupant.owner.clone()).collect();
+    }
     let resource = &ends[0].resource;
     if let Some((pod, _)) = gang.pods.iter().find(|(pod, _)| pod.requests.get(resource) > 0) {
         let free: Vec<Amount> = now.hosts_for(pod).map(|index| now.hosts[index].free.get(resource).max(0)).collect();
