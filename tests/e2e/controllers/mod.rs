@@ -1,10 +1,13 @@
 //! Each remedy, under the real controllers. docs/proof.md names the variables that give their paths.
 
+mod agreement;
 mod argo;
 mod batch;
 mod healthy;
 mod kubelet;
+mod kueue;
 mod mpi;
+mod scheduler;
 mod soak;
 mod trainer;
 

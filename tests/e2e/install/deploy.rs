@@ -61,6 +61,7 @@ fn the_default_inspects_with_exactly_its_rights_and_cannot_write() {
     let names = kubectl(&cluster, &["get", "cronjobs,serviceaccounts", "-n", "jobdoctor", "-o", "name"]).stdout;
     assert_eq!(names, "cronjob.batch/jobdoctor-inspect\nserviceaccount/jobdoctor-inspect\n");
     stuck_fleet(&cluster);
+    cluster.add_waiting_jobs(&cluster.neighbour());
     let job = CronJob::named(&cluster, "jobdoctor-inspect", Proxy::secure(&cluster, |_| Reply::Pass));
     assert!(job.is_admitted());
 

@@ -3,6 +3,7 @@
 pub mod advised;
 pub mod argo;
 pub mod kubeflow;
+pub mod queues;
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -62,7 +63,9 @@ pub fn object(api_version: &str, kind: &str, name: &str) -> Value {
 /// The object as a dump of namespace `ml` has it.
 pub fn dumped(object: &Value) -> Value {
     let namespace = object["metadata"]["namespace"].as_str().unwrap_or("ml");
-    let namespace = (!object["kind"].as_str().unwrap().starts_with("Cluster")).then_some(namespace);
+    let kind = object["kind"].as_str().unwrap();
+    let is_global = kind.starts_with("Cluster") || ["Node", "Cohort", "ResourceFlavor", "Queue"].contains(&kind);
+    let namespace = (!is_global).then_some(namespace);
     object.clone().with(json!({"metadata": {"namespace": namespace, "resourceVersion": "7"}}))
 }
 

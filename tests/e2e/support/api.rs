@@ -118,8 +118,8 @@ impl Api {
     }
 }
 
-/// The name by which tests know a kind. Volcano's is `VolcanoJob`, since Kubernetes has a `Job` too.
+/// The name by which tests know a kind. Volcano's are `VolcanoJob` and so on, since others have those names too.
 pub fn kind_key(api_version: &str, kind: &Value) -> String {
-    let prefix = if api_version.starts_with("batch.volcano.sh") { "Volcano" } else { "" };
+    let prefix = if api_version.contains(".volcano.sh") { "Volcano" } else { "" };
     format!("{prefix}{}", kind.as_str().expect("the object has a kind"))
 }

@@ -92,6 +92,14 @@ impl Cluster {
         }
     }
 
+    /// Creates a Node with only the taints given. The server adds one, which a real node loses once it is ready.
+    #[track_caller]
+    pub fn create_node(&self, node: Value) {
+        let created = self.create(node.clone());
+        let name = created["metadata"]["name"].as_str().unwrap();
+        self.patch("Node", name, json!({"spec": {"taints": node["spec"]["taints"]}}));
+    }
+
     #[track_caller]
     pub fn get(&self, kind: &str, name: &str) -> Value {
         self.plane.api.expect("GET", &self.path(kind, name), None)
