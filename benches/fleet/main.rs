@@ -5,9 +5,13 @@ mod lint;
 mod measure;
 mod objects;
 mod pipelines;
+mod queues;
 mod reap;
 mod table;
 
+#[path = "../../tests/e2e/objects/mod.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod builders;
 #[path = "../../tests/e2e/support/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 mod support;
@@ -46,6 +50,8 @@ enum Section {
     Crowd,
     /// The same, ten times as large
     Tenfold,
+    /// 1,000 full nodes and 5,000 pending Workloads, beside only downloading them
+    Queues,
     /// 1,000 leaked pods, beside `kubectl delete`
     Reap,
 }
@@ -85,6 +91,9 @@ fn main() {
             eprintln!("KUBECONFIG={} works until you press Enter", fleet.cluster.kubeconfig.display());
             std::io::stdin().read_line(&mut String::new()).unwrap();
         }
+    }
+    if wants(Section::Queues) {
+        queues::run(&programs);
     }
     if wants(Section::Reap) {
         reap::run(&programs);

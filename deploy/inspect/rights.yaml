@@ -21,9 +21,10 @@ metadata:
   name: jobdoctor-inspect
 rules:
   # Events and Deployments are optional: they explain findings. So are RayJobs, RayClusters and Volcano's Jobs.
+  # So are Nodes, claims, queues and PodGroups, which explain why a job waits.
   # The rules are generated from src/k8s/table.rs.
   - apiGroups: [""]
-    resources: [pods, events]
+    resources: [pods, nodes, persistentvolumeclaims, events]
     verbs: [list]
   - apiGroups: ["apps"]
     resources: [deployments]
@@ -43,8 +44,17 @@ rules:
   - apiGroups: ["kubeflow.org"]
     resources: [mpijobs, pytorchjobs, tfjobs]
     verbs: [list]
+  - apiGroups: ["kueue.x-k8s.io"]
+    resources: [workloads, localqueues, clusterqueues, cohorts, resourceflavors]
+    verbs: [list]
   - apiGroups: ["ray.io"]
     resources: [rayjobs, rayclusters]
+    verbs: [list]
+  - apiGroups: ["scheduling.volcano.sh"]
+    resources: [podgroups, queues]
+    verbs: [list]
+  - apiGroups: ["scheduling.x-k8s.io"]
+    resources: [podgroups]
     verbs: [list]
   - apiGroups: ["trainer.kubeflow.org"]
     resources: [trainjobs, trainingruntimes, clustertrainingruntimes]

@@ -11,6 +11,7 @@ mod kinds;
 mod kubeconfig;
 mod main_job;
 mod proxies;
+mod queues;
 mod races;
 mod reading;
 mod servers;

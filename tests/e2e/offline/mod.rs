@@ -14,4 +14,5 @@ mod output;
 mod pod_cleanup;
 mod pod_trouble;
 mod promises;
+mod queues;
 mod snapshot;

@@ -50,7 +50,8 @@ fn unschedulable_quotes_the_scheduler() {
         "warning pod-unschedulable",
         &["0/9 nodes"],
     );
-    all_quiet(each_kind("Pending", refused("SchedulingGated", long_ago()), None));
+    let gated = json!({"spec": {"schedulingGates": [{"name": "example.com/gate"}]}});
+    all_give(each_kind("Pending", refused("SchedulingGated", long_ago()).with(gated), None), "note pod-gated", &[]);
     all_quiet(each_kind("Pending", refused("Unschedulable", minutes_ago(1)), None));
 }
 
