@@ -9,6 +9,8 @@ use crate::text::shell_word;
 #[derive(Clone, Default)]
 pub struct Suggest {
     pub cluster_flags: Vec<String>,
+    /// The files that were read in place of a cluster, for our own commands that only read.
+    pub file_flags: Vec<String>,
 }
 
 impl Suggest {
@@ -24,6 +26,16 @@ impl Suggest {
         self.kubectl(&[verb, &format!("{}/{}", object.kind.typed(), object.name)], &object.namespace)
     }
 
+    pub fn logs(&self, namespace: &str, pod: &str, container: &str, previous: bool) -> String {
+        let pod = format!("pod/{pod}");
+        let words = ["logs", &pod, "-c", container, "--tail", "200"];
+        self.kubectl(&[&words[..], if previous { &["--previous"] } else { &[] }].concat(), namespace)
+    }
+
+    pub fn cordon(&self, node: &str) -> String {
+        self.kubectl(&["cordon", node.trim_start_matches('-')], "")
+    }
+
     /// The pods are of one namespace.
     pub fn delete_pods(&self, pods: &[&Pod]) -> String {
         let typed: Vec<String> = pods.iter().map(|pod| format!("pod/{}", pod.meta.name)).collect();
@@ -35,6 +47,9 @@ impl Suggest {
     pub fn ours(&self, subcommand: &str, job: &JobId, flags: &[&str]) -> String {
         let typed = format!("{}/{}", job.kind.typed(), job.name);
         let command = self.kubectl(&["jobdoctor", subcommand, &typed], &job.namespace);
+        let only_reads = matches!(subcommand, "inspect" | "why");
+        let files = self.file_flags.iter().map(|flag| shell_word(flag)).collect::<Vec<_>>().join(" ");
+        let command = if only_reads && !files.is_empty() { format!("{command} {files}") } else { command };
         flags.iter().fold(command, |command, flag| format!("{command} {flag}"))
     }
 }

@@ -9,6 +9,7 @@ use crate::k8s::kind::Kind;
 use crate::k8s::meta::{Conditions, Meta};
 use crate::k8s::pod_spec::{PodSpec, SpecFacts};
 use crate::k8s::view::view;
+use crate::text::reason_and_message;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -57,17 +58,24 @@ pub struct Waiting {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Running {}
+#[serde(rename_all = "camelCase", default)]
+pub struct Running {
+    pub started_at: Option<Timestamp>,
+}
 
-/// The termination message is the container's own output, so it is never read.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Terminated {
     pub reason: CompactString,
     pub exit_code: i64,
+    /// The container's own output, so a snapshot treats it as a log.
+    pub message: String,
     pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
 }
+
+/// Containers that controllers and webhooks add beside the work.
+const HELPERS: &[&str] = &["wait", "supervisor", "autoscaler", "vault-agent", "fluent-bit", "fluentd"];
 
 view!(Pod, derive_facts);
 
@@ -87,6 +95,10 @@ impl Pod {
             "PodScheduled" | "Ready" => condition.status != "True",
             name => name == "DisruptionTarget",
         });
+        for container in status.container_statuses.iter_mut().chain(&mut status.init_container_statuses) {
+            let runs = [&mut container.state.terminated, &mut container.last_state.terminated];
+            runs.into_iter().flatten().filter(|run| run.exit_code == 0).for_each(|run| run.message = String::new());
+        }
         status.conditions.0.shrink_to_fit();
         status.container_statuses.shrink_to_fit();
         status.init_container_statuses.shrink_to_fit();
@@ -132,6 +144,60 @@ impl Pod {
 
     pub fn containers(&self) -> impl Iterator<Item = &ContainerStatus> {
         self.status.containers()
+    }
+
+    /// The containers that do the job's work, as far as names and restart policies tell.
+    pub fn workers(&self) -> impl Iterator<Item = &ContainerStatus> {
+        self.status.container_statuses.iter().filter(|container| !self.is_helper(container))
+    }
+
+    pub fn is_helper(&self, container: &ContainerStatus) -> bool {
+        let name = container.name.as_str();
+        HELPERS.contains(&name)
+            || name.ends_with("-proxy")
+            || name.contains("sidecar")
+            || self.derived.sidecars.contains(&container.name)
+    }
+
+    /// The containers beside the init containers.
+    pub fn regular_containers(&self) -> &[ContainerStatus] {
+        &self.status.container_statuses
+    }
+
+    /// The init container that the others wait for.
+    pub fn current_init(&self) -> Option<&ContainerStatus> {
+        let is_done = |init: &ContainerStatus| init.state.terminated.as_ref().is_some_and(|end| end.exit_code == 0);
+        let open = || self.status.init_container_statuses.iter().filter(|init| !is_done(init));
+        // A sidecar that has started lets the next one start.
+        let is_started_sidecar =
+            |init: &ContainerStatus| self.derived.sidecars.contains(&init.name) && init.state.running.is_some();
+        open().find(|init| !is_started_sidecar(init))
+    }
+
+    /// What the scheduler or the kubelet gives as the reason that it has not started.
+    pub fn waits_for(&self) -> Option<String> {
+        let unscheduled =
+            self.status.conditions.get("PodScheduled").map(|it| reason_and_message(&it.reason, &it.message));
+        let mut waits = self.containers().filter_map(|container| container.state.waiting.as_deref());
+        unscheduled.or_else(|| waits.next().map(|it| reason_and_message(&it.reason, &it.message)))
+    }
+
+    /// Whether its work is running now.
+    pub fn is_at_work(&self) -> bool {
+        let has_no_statuses = self.workers().next().is_none();
+        self.is_running() && (has_no_statuses || self.workers().any(|container| container.state.running.is_some()))
+    }
+
+    /// Whether its work has ever run.
+    pub fn has_begun(&self) -> bool {
+        self.is_at_work()
+            || self.status.phase == "Succeeded"
+            || self.workers().any(|container| container.runs().next().is_some())
+    }
+
+    /// Whether it is the one that leads its peers, and usually the only one that prints.
+    pub fn leads(&self) -> bool {
+        matches!(self.role(), "launcher" | "master" | "chief" | "head")
     }
 
     /// Whether its status may be stale, because its node's kubelet has stopped reporting.

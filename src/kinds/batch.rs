@@ -1,5 +1,6 @@
 //! Kubernetes' own Job, and JobSet, which is made of Jobs. Either may be a part of a larger job.
 
+use compact_str::CompactString;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +11,9 @@ use crate::k8s::pod::Pod;
 use crate::k8s::view::view;
 use crate::snapshot::Snapshot;
 use crate::snapshot::graph::Graph;
-use crate::snapshot::job::{Job, Stage, other_manager};
+use crate::snapshot::job::{Headcount, Job, Stage, odd_conditions, other_manager};
 use crate::snapshot::search::{Depth, Search, Want, Which, selector};
+use crate::text::reason_and_message;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,9 +21,10 @@ pub struct Batch {
     #[serde(rename = "metadata")]
     pub meta: Meta,
     pub spec: Spec,
-    status: Status,
+    pub status: Status,
+    pub derived: Derived,
 }
-view!(Batch);
+view!(Batch, derive_facts);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -29,17 +32,59 @@ pub struct Spec {
     pub suspend: bool,
     managed_by: String,
     manual_selector: bool,
+    parallelism: Option<u32>,
+    completions: Option<u32>,
+    #[serde(skip_serializing)]
+    template: Template,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Template {
+    spec: TemplateSpec,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct TemplateSpec {
+    subdomain: String,
+    containers: Vec<Named>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Named {
+    name: CompactString,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-struct Status {
+pub struct Derived {
+    has_subdomain: bool,
+    /// Those of its template, while it is unfinished. Any other in its pods was injected.
+    pub containers: Vec<CompactString>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Status {
     conditions: Conditions,
     start_time: Option<Timestamp>,
     succeeded: u32,
+    active: u32,
+    /// A JobSet's.
+    pub restarts: u32,
 }
 
 impl Batch {
+    fn derive_facts(&mut self) {
+        let template = std::mem::take(&mut self.spec.template).spec;
+        self.derived.has_subdomain |= !template.subdomain.is_empty();
+        if self.ending().is_none() {
+            self.derived.containers.extend(template.containers.into_iter().map(|container| container.name));
+        }
+    }
+
     /// The JobSet or Job of this name, if `owner` controls it.
     pub fn of<'a>(snapshot: &'a Snapshot, owner: &Meta, kind: Kind, name: &str) -> Option<&'a Self> {
         snapshot.find::<Self>(kind, &owner.namespace, name).find(|batch| batch.meta.is_controlled_by(owner))
@@ -80,6 +125,40 @@ impl Job for Batch {
 
     fn started_at(&self) -> Option<Timestamp> {
         self.status.start_time.max(self.status.conditions.get("Suspended").and_then(Condition::since))
+    }
+
+    fn last_words(&self) -> String {
+        self.ending().map(|ending| reason_and_message(&ending.reason, &ending.message)).unwrap_or_default()
+    }
+
+    /// The pods of a plain Job can find each other only through a subdomain.
+    fn is_gang(&self) -> bool {
+        self.meta.kind == Kind::JobSet || self.derived.has_subdomain
+    }
+
+    fn records_work(&self) -> bool {
+        self.status.succeeded > 0
+    }
+
+    fn pause(&self) -> Option<String> {
+        (self.spec.parallelism == Some(0)).then(|| "its parallelism is 0".to_owned())
+    }
+
+    fn headcount(&self) -> Option<Headcount> {
+        let Status { succeeded, active, conditions, .. } = &self.status;
+        let left = match self.spec.completions {
+            Some(completions) => completions.saturating_sub(*succeeded),
+            // The pods of a work queue are not replaced once one has succeeded.
+            None if *succeeded > 0 => 0,
+            None => u32::MAX,
+        };
+        let is_ending = conditions.first_true(&["FailureTarget", "SuccessCriteriaMet"]).is_some();
+        let wanted = self.spec.parallelism.unwrap_or(1).min(left);
+        (self.meta.kind == Kind::Job && !is_ending).then_some(Headcount { wanted, counted: *active })
+    }
+
+    fn complaints(&self) -> Vec<String> {
+        odd_conditions(&self.status.conditions, &["Suspended", "StartupPolicyCompleted"])
     }
 
     fn foreign_manager(&self) -> Option<&str> {

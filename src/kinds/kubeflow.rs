@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -11,7 +12,8 @@ use crate::k8s::meta::{Condition, Conditions, Meta};
 use crate::k8s::pod::Pod;
 use crate::k8s::table::{Controller, MPI_OPERATOR, TRAINING_OPERATOR};
 use crate::k8s::view::view;
-use crate::snapshot::job::{Cleanup, Job, Keeping, Stage, other_manager};
+use crate::snapshot::job::{Cleanup, Headcount, Job, Keeping, Stage, odd_conditions, other_manager};
+use crate::text::reason_and_message;
 
 const KEPT_ON_REQUEST: Keeping = Keeping { why: "its cleanPodPolicy is None", instead: None };
 pub const KEPT_BY_DEFAULT: Keeping = Keeping {
@@ -34,9 +36,14 @@ pub struct ReplicaJob {
 pub struct Spec {
     pub run_policy: RunPolicy,
     pub launcher_creation_policy: String,
+    slots_per_worker: Option<u32>,
+    run_launcher_as_worker: bool,
+    #[serde(skip_serializing)]
+    elastic_policy: Option<IgnoredAny>,
     /// Only MPIJob v1 reads it here.
     clean_pod_policy: String,
-    mpi_replica_specs: BTreeMap<String, ReplicaSpec>,
+    #[serde(rename = "mpiReplicaSpecs", alias = "pytorchReplicaSpecs", alias = "tfReplicaSpecs")]
+    roles: BTreeMap<String, ReplicaSpec>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -76,12 +83,14 @@ pub struct Status {
 #[serde(default)]
 struct ReplicaStatus {
     active: u32,
+    succeeded: u32,
+    failed: u32,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Derived {
-    /// The launcher is seen to discover its hosts. A wrapper script can hide that.
+    /// It has an `elasticPolicy`, or its launcher is seen to discover its hosts. A wrapper script can hide that.
     pub elastic: bool,
 }
 
@@ -89,7 +98,8 @@ view!(ReplicaJob, derive_facts);
 
 impl ReplicaJob {
     fn derive_facts(&mut self) {
-        for template in self.spec.mpi_replica_specs.values_mut().filter_map(|role| role.template.take()) {
+        self.derived.elastic |= self.spec.elastic_policy.is_some();
+        for template in self.spec.roles.values_mut().filter_map(|role| role.template.take()) {
             self.derived.elastic |=
                 ["discover_hosts.sh", "--host-discovery-script"].iter().any(|mark| template.get().contains(mark));
         }
@@ -120,7 +130,25 @@ impl ReplicaJob {
     }
 
     pub fn worker_count(&self) -> u32 {
-        self.spec.mpi_replica_specs.get("Worker").and_then(|workers| workers.replicas).unwrap_or(0)
+        self.spec.roles.get("Worker").and_then(|workers| workers.replicas).unwrap_or(0)
+    }
+
+    /// The pods that it is made of.
+    pub fn replicas(&self) -> u32 {
+        self.spec.roles.values().map(|role| role.replicas.unwrap_or(1)).fold(0, u32::saturating_add)
+    }
+
+    /// The ranks of an MPIJob that uses all its slots.
+    pub fn slots(&self) -> u32 {
+        let hosts = self.worker_count().saturating_add(self.spec.run_launcher_as_worker.into());
+        hosts.saturating_mul(self.spec.slots_per_worker.unwrap_or(1))
+    }
+
+    /// The name of the worker that mpirun puts a rank on, unless it is told otherwise. `None` is the launcher.
+    pub fn worker_of_rank(&self, rank: u32) -> Option<String> {
+        let host = rank / self.spec.slots_per_worker.unwrap_or(1).max(1);
+        let index = host.checked_sub(self.spec.run_launcher_as_worker.into())?;
+        Some(format!("{}-worker-{index}", self.meta.name))
     }
 
     pub fn active(&self, role: &str) -> u32 {
@@ -185,6 +213,30 @@ impl Job for ReplicaJob {
 
     fn started_at(&self) -> Option<Timestamp> {
         self.status.start_time.max(self.status.conditions.get("Suspended").and_then(Condition::since))
+    }
+
+    fn last_words(&self) -> String {
+        self.ending().map(|ending| reason_and_message(&ending.reason, &ending.message)).unwrap_or_default()
+    }
+
+    fn records_work(&self) -> bool {
+        self.status.conditions.first_true(&["Running", "Restarting"]).is_some()
+    }
+
+    /// A launcher may wait for the workers, and is not counted.
+    fn headcount(&self) -> Option<Headcount> {
+        let mut count = Headcount { wanted: 0, counted: 0 };
+        for (role, spec) in self.spec.roles.iter().filter(|(role, _)| *role != "Launcher") {
+            let status = self.status.replica_statuses.get(role).cloned().unwrap_or_default();
+            count.wanted = count.wanted.saturating_add(spec.replicas.unwrap_or(1));
+            count.counted =
+                [status.active, status.succeeded, status.failed].into_iter().fold(count.counted, u32::saturating_add);
+        }
+        Some(count)
+    }
+
+    fn complaints(&self) -> Vec<String> {
+        odd_conditions(&self.status.conditions, &["Created", "Running", "Suspended"])
     }
 
     fn foreign_manager(&self) -> Option<&str> {

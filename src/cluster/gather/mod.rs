@@ -6,6 +6,7 @@
 mod evidence;
 mod explanations;
 mod jobs;
+mod offloaded;
 mod second_look;
 mod waits;
 
@@ -37,6 +38,9 @@ pub async fn gather(
         Reader { cluster, selection, depth, progress, snapshot: RefCell::default(), unresponsive: Cell::new(false) };
     reader.jobs().await?;
     reader.snapshot.borrow_mut().taken_at = Some(cluster.now());
+    if depth >= Depth::Explain {
+        reader.offloaded_nodes().await;
+    }
     let (suspects, leads) = reader.evidence().await;
     if depth >= Depth::Plan {
         reader.second_look(suspects).await;
