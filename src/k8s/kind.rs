@@ -28,7 +28,7 @@ impl Kind {
         self.info().pods.is_some() || !self.info().parts.is_empty()
     }
 
-    /// Whether its pods wait for each other, so that those that run are idle until all do.
+    /// Whether its pods usually wait for each other. Where the job itself was read, it knows better.
     pub fn runs_as_gang(self) -> bool {
         self.can_have_pods() && !matches!(self, Self::Workflow | Self::Job)
     }

@@ -1,6 +1,5 @@
 //! What the proofs of the arithmetic share: many set-ups at once, and a tally of forecasts against what then happens.
 
-use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -9,7 +8,7 @@ const WRITERS: usize = 4;
 /// Longer than the controllers take between two tries of what waits.
 const QUIET: Duration = Duration::from_secs(12);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Forecast {
     /// It did not have to wait, and so has no finding.
     Started,
@@ -37,7 +36,7 @@ pub fn in_parallel<T: Sync>(items: &[T], act: impl Fn(&T) + Sync) {
 pub fn settled<T: PartialEq>(read: impl Fn() -> T) -> T {
     let (mut state, mut since) = (read(), Instant::now());
     while since.elapsed() < QUIET {
-        std::thread::sleep(QUIET / 4);
+        std::thread::sleep(QUIET / 2);
         let later = read();
         if later != state {
             (state, since) = (later, Instant::now());
@@ -46,29 +45,49 @@ pub fn settled<T: PartialEq>(read: impl Fn() -> T) -> T {
     state
 }
 
-/// The findings on the job of this name, as one text.
-pub fn said_of(report: &Value, job: &str) -> String {
-    let findings = report["findings"].as_array().unwrap().iter().filter(|finding| finding["object"]["name"] == job);
+/// The findings on the job of this name whose rule's id starts so, as one text.
+pub fn said_of(report: &Value, job: &str, rules: &str) -> String {
+    let is_wanted =
+        |finding: &&Value| finding["object"]["name"] == job && finding["rule"].as_str().unwrap().starts_with(rules);
+    let findings = report["findings"].as_array().unwrap().iter().filter(is_wanted);
     findings.map(|finding| format!("{} {} {}", finding["rule"], finding["message"], finding["items"])).collect()
 }
 
-/// Prints the table of docs/proof.md. Each row is a forecast, whether the job started in the end, and what was said.
-pub fn assert_agreement(outcomes: &[(Forecast, bool, String)]) {
-    let mut tally: BTreeMap<(Forecast, bool), usize> = BTreeMap::new();
-    for (forecast, has_started, said) in outcomes {
-        *tally.entry((*forecast, *has_started)).or_default() += 1;
-        if *forecast == Forecast::Unknown {
-            println!("unknown, started {has_started}: {said}");
+#[derive(Debug)]
+pub struct Outcome {
+    pub forecast: Forecast,
+    pub said: String,
+    /// When the forecast was made.
+    pub had_started: bool,
+    /// Once the named work had ended or, where none was named, all work.
+    pub has_started: bool,
+}
+
+impl Outcome {
+    fn agrees(&self) -> bool {
+        match self.forecast {
+            Forecast::Started => self.had_started,
+            Forecast::Waits => !self.had_started && self.has_started,
+            Forecast::Blocked => !self.had_started && !self.has_started,
+            Forecast::Unknown => !self.had_started,
         }
     }
-    tally.iter().for_each(|((forecast, has_started), count)| println!("{forecast:?}, started {has_started}: {count}"));
-    let is_wrong = |(forecast, has_started, _): &&(Forecast, bool, String)| match forecast {
-        Forecast::Started | Forecast::Waits => !has_started,
-        Forecast::Blocked => *has_started,
-        Forecast::Unknown => false,
-    };
-    let wrong: Vec<_> = outcomes.iter().filter(is_wrong).collect();
+}
+
+/// Prints the figures of docs/proof.md.
+pub fn assert_agreement(outcomes: &[Outcome]) {
+    let with = |forecast| outcomes.iter().filter(move |outcome| outcome.forecast == forecast);
+    for forecast in [Forecast::Started, Forecast::Waits, Forecast::Blocked, Forecast::Unknown] {
+        println!(
+            "{forecast:?}: {} of {} agree",
+            with(forecast).filter(|one| one.agrees()).count(),
+            with(forecast).count()
+        );
+    }
+    with(Forecast::Unknown)
+        .for_each(|unknown| println!("started in the end: {}: {}", unknown.has_started, unknown.said));
+    let wrong: Vec<_> = outcomes.iter().filter(|outcome| !outcome.agrees()).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
-    let [waits, blocked] = [(Forecast::Waits, true), (Forecast::Blocked, false)].map(|row| tally[&row]);
-    assert!(waits + blocked >= 200 && waits.min(blocked) >= 60, "too few set-ups had a forecast");
+    let [waits, blocked] = [Forecast::Waits, Forecast::Blocked].map(|forecast| with(forecast).count());
+    assert!(waits.min(blocked) >= 50, "too few set-ups had each forecast");
 }

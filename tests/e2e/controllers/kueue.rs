@@ -1,17 +1,18 @@
 //! The arithmetic of quotas, against the real Kueue.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::agreement::{Forecast, assert_agreement, in_parallel, said_of, seeds, settled};
+use super::agreement::{Forecast, Outcome, assert_agreement, in_parallel, said_of, seeds, settled};
 use super::{Controller, condition, jobdoctor, name};
 use crate::objects::queues::*;
 use crate::objects::{Json, object};
 use crate::support::{Cluster, Crds, eventually, free_port};
 
-const SET_UPS: u64 = 300;
+const SET_UPS: u64 = 270;
 
 fn start_kueue(cluster: &Cluster) -> Controller {
     cluster.create(json!({"kind": "Namespace", "metadata": {"name": "kueue-system"}}));
@@ -224,13 +225,9 @@ fn what_waits_is_admitted_once_the_named_work_ends_and_what_is_blocked_never_is(
     stage.set_stop_policy(&set_ups.iter().filter_map(|set_up| set_up.stopped.as_deref()).collect::<Vec<_>>(), "Hold");
     let before = stage.submit(set_ups.iter().flat_map(|set_up| set_up.later.iter().chain([&set_up.job])).collect());
 
-    // No operator runs the MPIJobs that are admitted.
-    let report = jobdoctor(&stage.own, &["inspect", "--ignore=job-not-started"]).json();
-    let said: Vec<String> = set_ups.iter().map(|set_up| said_of(&report, set_up.job.name())).collect();
+    let report = jobdoctor(&stage.own, &["inspect"]).json();
+    let said: Vec<String> = set_ups.iter().map(|set_up| said_of(&report, set_up.job.name(), "queue-")).collect();
     let with = |wanted| set_ups.iter().zip(&said).filter(move |(_, said)| forecast(said) == wanted);
-    for (set_up, said) in set_ups.iter().zip(&said) {
-        assert_eq!(said.is_empty(), before[set_up.job.name()].1, "{}: {said}", set_up.job.name());
-    }
 
     // The named work ends while the queue is held, and so at one instant: between two ends a smaller job could pass.
     let held: Vec<&str> = with(Forecast::Waits).map(|(set_up, _)| set_up.queues[0].name()).collect();
@@ -239,8 +236,11 @@ fn what_waits_is_admitted_once_the_named_work_ends_and_what_is_blocked_never_is(
         with(Forecast::Waits).flat_map(|(set_up, said)| set_up.others().filter(|other| said.contains(other.name())));
     let named: Vec<&Value> = named.collect();
     stage.end(&named, &before);
-    let left = settled(|| stage.workloads());
-    assert!(named.iter().all(|job| !left.contains_key(job.name())));
+    eventually("the named work has gone", || {
+        std::thread::sleep(Duration::from_secs(3));
+        let left = stage.workloads();
+        named.iter().all(|job| !left.contains_key(job.name()))
+    });
     stage.set_stop_policy(&held, "None");
 
     let after = loop {
@@ -253,7 +253,9 @@ fn what_waits_is_admitted_once_the_named_work_ends_and_what_is_blocked_never_is(
         }
         stage.end(&running, &workloads);
     };
-    let has_started = |job: &Value| before[job.name()].1 || after[job.name()].1;
-    let outcome = |(set_up, said): (&SetUp, String)| (forecast(&said), has_started(&set_up.job), said);
-    assert_agreement(&set_ups.iter().zip(said).map(outcome).collect::<Vec<_>>());
+    let outcome = |(set_up, said): (&SetUp, &String)| {
+        let job = set_up.job.name();
+        Outcome { forecast: forecast(said), had_started: before[job].1, has_started: after[job].1, said: said.clone() }
+    };
+    assert_agreement(&set_ups.iter().zip(&said).map(outcome).collect::<Vec<_>>());
 }

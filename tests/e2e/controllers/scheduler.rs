@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::agreement::{Forecast, assert_agreement, in_parallel, said_of, seeds, settled};
+use super::agreement::{Forecast, Outcome, assert_agreement, in_parallel, said_of, seeds, settled};
 use super::{Controller, jobdoctor, name};
 use crate::objects::advised::{plain_job, pod_of_job};
 use crate::objects::kubeflow::{v1_job, worker};
@@ -140,14 +140,18 @@ fn what_waits_is_placed_once_the_named_work_ends_and_what_is_blocked_never_is() 
 
     let report = jobdoctor(&own, &["inspect"]).json();
     let said: Vec<(&SetUp, String)> =
-        set_ups.iter().map(|set_up| (set_up, said_of(&report, set_up.job.name()))).collect();
+        set_ups.iter().map(|set_up| (set_up, said_of(&report, set_up.job.name(), "pod-unschedulable"))).collect();
     in_parallel(&said, |(set_up, said)| {
-        assert_eq!(said.is_empty(), has_started(&before, &set_up.job), "{}: {said}", set_up.job.name());
         let ends = |job: &String| forecast(said) != Forecast::Waits || said.contains(job);
         let ending = set_up.tenants.iter().filter(|(job, _)| job.as_ref().is_some_and(ends));
         ending.for_each(|(_, pod)| elsewhere.delete_now("Pod", pod.name()));
     });
     let after = settled(placed);
-    let outcome = |(set_up, said): (&SetUp, String)| (forecast(&said), has_started(&after, &set_up.job), said);
+    let outcome = |(set_up, said): (&SetUp, String)| Outcome {
+        forecast: forecast(&said),
+        had_started: has_started(&before, &set_up.job),
+        has_started: has_started(&after, &set_up.job),
+        said,
+    };
     assert_agreement(&said.into_iter().map(outcome).collect::<Vec<_>>());
 }

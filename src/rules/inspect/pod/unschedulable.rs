@@ -7,7 +7,7 @@ use crate::kinds::waiting::{NO_SCALE_UP, SCALE_UPS};
 use crate::rules::inspect::kubeflow::gang_deadlock;
 use crate::rules::inspect::prelude::*;
 use crate::rules::inspect::queue::nodes::{self, GENERAL_ADVICE};
-use crate::rules::inspect::queue::{Unplaced, claims, gang_incomplete, quote, volcano};
+use crate::rules::inspect::queue::{Unplaced, claims, gang_incomplete, volcano};
 
 pub const RULE: Rule = Rule {
     id: "pod-unschedulable",
@@ -65,7 +65,7 @@ fn for_nodes<'a>(
     let says = |phrase: Phrase| refused.pods.iter().any(|pod| phrase.is_in(message(pod)));
     let fit = if says(Phrase::DeviceClaim) { None } else { nodes::fit(context, job, &refused.pods) };
     let Some((pod, fit)) = fit else {
-        return (refused.pods[0], diagnosis.holds_up(Outlook::Unknown, Blame::Unknown).advice(GENERAL_ADVICE));
+        return (refused.pods[0], diagnosis.holds_up(Outlook::Unknown, Blame::Platform).advice(GENERAL_ADVICE));
     };
     if let Some(cause) = fit.cause_for(job) {
         diagnosis.headline = format!("{}: {cause}", diagnosis.headline);
@@ -77,7 +77,7 @@ fn for_nodes<'a>(
     }
     // Full nodes are the whole story only if the scheduler got as far as finding them full.
     if fit.outlook == Outlook::Waits && !says(Phrase::NoRoom) {
-        return (pod, diagnosis.holds_up(Outlook::Unknown, Blame::Unknown).advice(GENERAL_ADVICE));
+        return (pod, diagnosis.holds_up(Outlook::Unknown, Blame::Platform).advice(GENERAL_ADVICE));
     }
     let is_harmless = fit.outlook == Outlook::Waits && refused.idle.iter().all(|pod| pod.gpus_held() == 0);
     (pod, diagnosis.severity_if(is_harmless, Severity::Note).holds_up(fit.outlook, fit.blame).advice(fit.advice))
@@ -91,7 +91,7 @@ fn with_events(context: &Context, refused: &Unplaced, pod: &Pod, mut diagnosis: 
         event.is_warning() && !repeats
     };
     let scaling = events.iter().find(|event| SCALE_UPS.contains(&&*event.reason) || event.reason == NO_SCALE_UP);
-    diagnosis.evidence.extend(events.iter().find(is_news).into_iter().chain(scaling).map(|event| quote(event)));
+    diagnosis.evidence.extend(events.iter().find(is_news).into_iter().chain(scaling).map(|event| event_line(event)));
     let outlook = diagnosis.obstacle.as_ref().map(|obstacle| obstacle.outlook);
     match scaling {
         Some(event) if event.reason != NO_SCALE_UP && !context.older_than(event.last_seen(), SCALE_UP_TIME) => {

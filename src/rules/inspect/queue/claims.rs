@@ -1,6 +1,6 @@
 //! From a pod that has no node to the PersistentVolumeClaim that it waits for, and to that claim's events.
 
-use super::{MOST_NAMED, quote};
+use super::MOST_NAMED;
 use crate::k8s::volume_claim::VolumeClaim;
 use crate::kinds::waiting::unusable_claims;
 use crate::rules::inspect::prelude::*;
@@ -53,5 +53,5 @@ pub fn evidence(context: &Context, pod: &Pod) -> Vec<String> {
     let modes = spec.access_modes.join(", ");
     let state = format!("claim {} is {}, and asks for {modes}; its StorageClass is {class}", meta.name, status.phase);
     let event = context.graph.all_events_about(meta).into_iter().min_by_key(|event| !event.is_warning());
-    [state].into_iter().chain(event.map(quote)).collect()
+    [state].into_iter().chain(event.map(event_line)).collect()
 }

@@ -21,7 +21,6 @@ pub(super) use unplaced::Unplaced;
 
 use super::prelude::*;
 use super::{JudgeOptions, Rule};
-use crate::k8s::event::Event;
 use crate::k8s::meta::Meta;
 use crate::snapshot::Snapshot;
 use crate::snapshot::coverage::Basis;
@@ -89,8 +88,4 @@ fn describe(context: &Context, object: &Meta) -> String {
 /// "a ends", "a, b end".
 fn ending(names: &[String]) -> String {
     format!("{} {}", some_of(names, MOST_NAMED), if names.len() == 1 { "ends" } else { "end" })
-}
-
-pub fn quote(Event { involved_object: about, reason, message, .. }: &Event) -> String {
-    format!("event on {} {}: {reason}: {}", about.kind, about.name, clipped(message))
 }

@@ -23,7 +23,7 @@ impl<'a> Unplaced<'a> {
         let is_counted = |pod: &&Pod| waits(pod) && context.waited(pod.unplaced_since()) && !job.has_replaced(pod);
         let pods: Vec<&Pod> = all.iter().copied().filter(is_counted).collect();
         let since = pods.iter().map(|pod| pod.unplaced_since()).min()?;
-        let is_idle = |pod: &&Pod| job.meta().kind.runs_as_gang() && pod.is_live() && !pod.is_unplaced();
+        let is_idle = |pod: &&Pod| job.is_gang() && pod.is_live() && !pod.is_unplaced();
         let idle = all.iter().copied().filter(is_idle).collect();
         Some(Self { is_whole_job: pods.len() > 1 && pods.len() == all.len(), pods, since, idle })
     }

@@ -47,7 +47,7 @@ impl Fit {
     }
 
     fn unknown(evidence: &str, advice: &'static str) -> Self {
-        Self::new(Outlook::Unknown, Blame::Unknown, String::new(), advice).evidence(evidence)
+        Self::new(Outlook::Unknown, Blame::Platform, String::new(), advice).evidence(evidence)
     }
 
     fn evidence(mut self, line: impl Into<String>) -> Self {
@@ -85,7 +85,7 @@ pub fn fit<'a>(context: &Context<'a>, job: &dyn Job, refused: &[&'a Pod]) -> Opt
     let alone =
         distinct.filter_map(|pod| Some((*pod, ask(Gang { pods: vec![(pod.placement()?.clone(), 1)], owner: None }))));
     let worst = alone.min_by_key(|(_, fit)| [Outlook::Blocked, Outlook::Unknown].map(|bad| fit.outlook != bad))?;
-    if worst.1.outlook == Outlook::Blocked || !(job.meta().kind.runs_as_gang() || named_by(first).is_some()) {
+    if worst.1.outlook == Outlook::Blocked || !(job.is_gang() || named_by(first).is_some()) {
         return Some(worst);
     }
     Some((first, ask(gang_of(context, job, &pods))))
