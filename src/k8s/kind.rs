@@ -28,7 +28,7 @@ impl Kind {
         self.info().pods.is_some() || !self.info().parts.is_empty()
     }
 
-    /// Whether its pods usually wait for each other. Where the job itself was read, it knows better.
+    /// Whether its placed pods keep their nodes until all its pods have run. A batch Job may be such a gang too.
     pub fn runs_as_gang(self) -> bool {
         self.can_have_pods() && !matches!(self, Self::Workflow | Self::Job)
     }

@@ -7,6 +7,7 @@ use crate::k8s::meta::{JobId, ObjectRef};
 use crate::k8s::node::{Node, Occupancy, Occupant, Tenure};
 use crate::k8s::pod::Pod;
 use crate::snapshot::Snapshot;
+use crate::snapshot::job::Job;
 
 #[derive(Default)]
 pub struct Census {
@@ -22,7 +23,7 @@ impl Census {
         }
         let owner = owner_of(snapshot, pod);
         if pod.spec.node_name.is_empty() {
-            if pod.refusal().is_some() && owner.kind().is_some_and(Kind::runs_as_gang) {
+            if pod.refusal().is_some() && is_gang(snapshot, &owner) {
                 self.incomplete_gangs.insert(owner);
             }
             return;
@@ -53,6 +54,11 @@ impl Census {
             }
         }
     }
+}
+
+fn is_gang(snapshot: &Snapshot, owner: &ObjectRef) -> bool {
+    let Some(kind) = owner.kind() else { return false };
+    kind.runs_as_gang() || snapshot.job(&JobId::new(kind, &owner.namespace, &owner.name)).is_some_and(Job::is_gang)
 }
 
 fn owner_of(snapshot: &Snapshot, pod: &Pod) -> ObjectRef {

@@ -30,15 +30,18 @@ pub struct Claim<'a> {
 
 type Name<'a> = (Kind, &'a str, &'a str);
 
+/// A namespace, a kind and a name, as an event or an owner reference gives them.
+type Mention<'a> = (&'a str, &'a str, &'a str);
+
 pub struct Graph<'a> {
     pub snapshot: &'a Snapshot,
     /// By job, and then with worker-9 before worker-10.
     claims: Vec<Claim<'a>>,
     parts: HashMap<Name<'a>, Vec<&'a Object>>,
-    /// Workloads and PodGroups, by the namespace, kind and name of each of their owners.
-    stand_ins: HashMap<(&'a str, &'a str, &'a str), Vec<(&'a str, &'a Object)>>,
+    /// Workloads and PodGroups, by each of their owners, and with the uid that they give it.
+    stand_ins: HashMap<Mention<'a>, Vec<(&'a str, &'a Object)>>,
     by_node: HashMap<(&'a str, &'a str), Vec<&'a Pod>>,
-    events: HashMap<(&'a str, &'a str, &'a str), Vec<&'a Event>>,
+    events: HashMap<Mention<'a>, Vec<&'a Event>>,
 }
 
 impl<'a> Graph<'a> {
@@ -141,7 +144,7 @@ impl<'a> Graph<'a> {
         found
     }
 
-    fn stand_ins_named(&self, owner: (&str, &str, &str), uid: &str) -> Vec<&'a Object> {
+    fn stand_ins_named(&self, owner: Mention, uid: &str) -> Vec<&'a Object> {
         let named = self.stand_ins.get(&owner).into_iter().flatten();
         named.filter(|(own, _)| *own == uid || own.is_empty() || uid.is_empty()).map(|(_, object)| *object).collect()
     }

@@ -75,7 +75,6 @@ pub struct Memo(RefCell<HashMap<Gang, Rc<Fit>>>);
 /// For the worst off of the refused pods, which it returns too. `None` where a snapshot is too old to tell.
 pub fn fit<'a>(context: &Context<'a>, job: &dyn Job, refused: &[&'a Pod]) -> Option<(&'a Pod, Rc<Fit>)> {
     let first = *refused.first()?;
-    let pods = context.graph.pods_of(job.meta());
     let ask = |gang: Gang| {
         let mut memo = context.queues.nodes.0.borrow_mut();
         memo.entry(gang).or_insert_with_key(|gang| Rc::new(weigh(context, gang))).clone()
@@ -84,11 +83,17 @@ pub fn fit<'a>(context: &Context<'a>, job: &dyn Job, refused: &[&'a Pod]) -> Opt
     let distinct = refused.iter().filter(|pod| shapes.insert(pod.placement()));
     let alone =
         distinct.filter_map(|pod| Some((*pod, ask(Gang { pods: vec![(pod.placement()?.clone(), 1)], owner: None }))));
-    let worst = alone.min_by_key(|(_, fit)| [Outlook::Blocked, Outlook::Unknown].map(|bad| fit.outlook != bad))?;
-    if worst.1.outlook == Outlook::Blocked || !(job.is_gang() || named_by(first).is_some()) {
+    let worst = alone.min_by_key(|(_, fit)| match fit.outlook {
+        Outlook::Blocked => 0,
+        Outlook::Unknown => 1,
+        Outlook::Waits => 2,
+    })?;
+    // Ray's workers can do without each other, but none of them ends before the job does.
+    let needs_all_at_once = job.is_gang() || job.meta().kind.runs_as_gang() || named_by(first).is_some();
+    if worst.1.outlook == Outlook::Blocked || !needs_all_at_once {
         return Some(worst);
     }
-    Some((first, ask(gang_of(context, job, &pods))))
+    Some((first, ask(gang_of(context, job, &context.graph.pods_of(job.meta())))))
 }
 
 fn gang_of<'a>(context: &Context<'a>, job: &dyn Job, pods: &[&'a Pod]) -> Gang {
