@@ -5,10 +5,14 @@ mod lint;
 mod measure;
 mod objects;
 mod pipelines;
+mod queues;
 mod reap;
 mod table;
 mod why;
 
+#[path = "../../tests/e2e/objects/mod.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod builders;
 #[path = "../../tests/e2e/support/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 mod support;
@@ -47,6 +51,8 @@ enum Section {
     Crowd,
     /// The same, ten times as large
     Tenfold,
+    /// 1,000 full nodes and 5,000 pending Workloads, beside only downloading them
+    Queues,
     /// 1,000 leaked pods, beside `kubectl delete`
     Reap,
     /// A failed job of 256 pods, beside `stern`
@@ -88,6 +94,9 @@ fn main() {
             eprintln!("KUBECONFIG={} works until you press Enter", fleet.cluster.kubeconfig.display());
             std::io::stdin().read_line(&mut String::new()).unwrap();
         }
+    }
+    if wants(Section::Queues) {
+        queues::run(&programs);
     }
     if wants(Section::Reap) {
         reap::run(&programs);

@@ -28,6 +28,11 @@ impl Kind {
         self.info().pods.is_some() || !self.info().parts.is_empty()
     }
 
+    /// Whether its placed pods keep their nodes until all its pods have run. A batch Job may be such a gang too.
+    pub fn runs_as_gang(self) -> bool {
+        self.can_have_pods() && !matches!(self, Self::Workflow | Self::Job)
+    }
+
     /// Whether some job runs its pods through objects of this kind.
     pub fn is_part(self) -> bool {
         Self::all().any(|whole| whole.info().parts.contains(&self))

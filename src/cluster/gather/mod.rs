@@ -8,6 +8,7 @@ mod explanations;
 mod jobs;
 mod offloaded;
 mod second_look;
+mod waits;
 
 use std::cell::{Cell, Ref, RefCell};
 
@@ -40,12 +41,12 @@ pub async fn gather(
     if depth >= Depth::Explain {
         reader.offloaded_nodes().await;
     }
-    let suspects = reader.evidence().await;
+    let (suspects, leads) = reader.evidence().await;
     if depth >= Depth::Plan {
         reader.second_look(suspects).await;
     }
     if depth >= Depth::Explain {
-        reader.explanations().await;
+        reader.explanations(&leads).await;
     }
     Ok(reader.snapshot.into_inner())
 }

@@ -13,6 +13,7 @@ mod logs;
 mod main_job;
 mod offloaded;
 mod proxies;
+mod queues;
 mod races;
 mod reading;
 mod servers;

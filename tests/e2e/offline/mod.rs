@@ -14,6 +14,7 @@ mod output;
 mod pod_cleanup;
 mod pod_trouble;
 mod promises;
+mod queues;
 mod snapshot;
 mod stalls;
 mod why;
