@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 
 use crate::failure::runs::{Run, unread};
-use crate::failure::{Evidence, Failure, Sight, among_pods, place_of_rank};
+use crate::failure::{Evidence, Failure, Sight, among_pods, pod_of_rank};
 use crate::k8s::pod::Pod;
 use crate::logs::known::{Known, Role};
 use crate::logs::rhythm::Rhythm;
@@ -45,8 +45,8 @@ pub struct Watch<'a> {
 }
 
 #[derive(Default)]
-pub struct Pulse<'a> {
-    pub hang: Option<Failure<'a>>,
+pub struct Pulse {
+    pub hang: Option<Failure>,
     pub last_work: Option<Timestamp>,
     /// Its steps come in their rhythm.
     pub is_stepping: bool,
@@ -59,7 +59,7 @@ pub struct Pulse<'a> {
 type Voice<'r, 'a> = (&'r Run<'a>, &'a Rhythm);
 
 impl<'a> Watch<'a> {
-    pub fn pulse(&self, working: &[&'a Pod]) -> Pulse<'a> {
+    pub fn pulse(&self, working: &[&'a Pod]) -> Pulse {
         let lead = working.iter().copied().find(|pod| pod.leads()).unwrap_or(working[0]);
         let restarted = self.restarted_alone(working);
         let mut runs = self.runs_of(&[lead]);
@@ -131,22 +131,21 @@ impl<'a> Watch<'a> {
     }
 
     /// Horovod says again and again which ranks it waits for.
-    fn stalled_rank(&self, speaker: Voice<'_, 'a>, latest: Voice) -> Option<Failure<'a>> {
+    fn stalled_rank(&self, speaker: Voice<'_, 'a>, latest: Voice) -> Option<Failure> {
         let (run, rhythm) = speaker;
         let ranks: BTreeSet<u32> = rhythm.missing_ranks.iter().copied().collect();
         let is_repeated = rhythm.missing_ranks.len() > ranks.len();
         if !is_repeated || self.since(rhythm.last_life.time)? < self.patience(speaker, latest, SignedDuration::ZERO) {
             return None;
         }
-        let pods = self.sight.graph.pods_of(self.job.meta());
-        let hosts: Vec<_> = ranks.iter().map(|rank| place_of_rank(self.job, &pods, run.pod, *rank)).collect();
+        let hosts: BTreeSet<_> = ranks.iter().map(|rank| pod_of_rank(self.job, run.pod, *rank)).collect();
         let names: Vec<String> = ranks.iter().map(u32::to_string).collect();
         let mut failure = Failure::new(Known::get("rank-stalled"), format!("rank {}", some_of(names, 4)));
         if ranks.len() == 1 {
             failure.rank = ranks.first().copied();
         }
-        if hosts.windows(2).all(|pair| pair[0].map(|pod| &pod.meta.name) == pair[1].map(|pod| &pod.meta.name)) {
-            failure.place_in(hosts[0]);
+        if let [Some(host)] = &Vec::from_iter(hosts)[..] {
+            failure.place_by_name(host.clone(), &self.sight.graph.pods_of(self.job.meta()));
         }
         let warning = &rhythm.last_stall_warning;
         failure.evidence.push(Evidence::new(&run.id, warning.time, &format!("Missing ranks: {}", warning.text)));
@@ -158,7 +157,7 @@ impl<'a> Watch<'a> {
         if self.job.is_gang() { crate::activity::restarted_alone(working) } else { None }
     }
 
-    fn lone_restart(&self, (pod, time): (&'a Pod, Timestamp), speaker: Voice, latest: Voice) -> Option<Failure<'a>> {
+    fn lone_restart(&self, (pod, time): (&'a Pod, Timestamp), speaker: Voice, latest: Voice) -> Option<Failure> {
         let is_stuck = match speaker.1.last_step.time {
             Some(step) => step.duration_since(time).as_secs() < 30,
             // With no steps to go by, only silence or waiting shows it.
@@ -167,14 +166,14 @@ impl<'a> Watch<'a> {
         if !is_stuck || self.since(Some(time))? < speaker.1.longest_pause.saturating_mul(PAUSES).max(SHORTEST_SILENCE) {
             return None;
         }
-        let mut failure = Failure::new(Known::get("restarted-alone"), format!("pod {}", pod.meta.name));
-        failure.place_in(Some(pod));
+        let mut failure = Failure::new(Known::get("restarted-alone"), "");
+        failure.blame_pod(pod);
         let text = "its container was restarted, and its peers' were not";
         failure.evidence.push(Evidence::new(format!("status of {}", pod.meta.name), Some(time), text));
         Some(failure)
     }
 
-    fn silence(&self, speaker: Voice, latest: Voice) -> Option<Failure<'a>> {
+    fn silence(&self, speaker: Voice, latest: Voice) -> Option<Failure> {
         let (quiet, rhythm) = (self.since(latest.1.last_life.time)?, speaker.1);
         let mut failure = Failure::new(Known::get("silent"), "it");
         let least = if has_rhythm(rhythm) { SHORTEST_SILENCE } else { AFTER_FIRST_STEPS };
@@ -194,7 +193,7 @@ impl<'a> Watch<'a> {
     }
 
     /// A rank may have failed without ending its container.
-    fn deeper(&self, hang: Failure<'a>, last_work: Option<Timestamp>) -> Failure<'a> {
+    fn deeper(&self, hang: Failure, last_work: Option<Timestamp>) -> Failure {
         let mut failure = among_pods(self.job, &self.sight.graph.pods_of(self.job.meta()), self.sight);
         let is_earlier =
             failure.time.zip(last_work).is_some_and(|(failed, worked)| worked.duration_since(failed).as_secs() > 30);

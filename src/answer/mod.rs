@@ -157,7 +157,7 @@ impl<'a> Inquiry<'a> {
             cause: Some(&failure.cause.id),
             blame: Some(failure.blame),
             retry: Some(retry),
-            pod: failure.pod.map(|pod| pod.meta.name.clone()),
+            pod: failure.pod,
             rank: failure.rank,
             node: failure.node,
             evidence: failure.evidence,

@@ -28,7 +28,7 @@ impl Inquiry<'_> {
         }
     }
 
-    fn watch<'a>(&self, job: &'a dyn Job, working: &[&'a Pod], sight: Sight<'a>) -> Pulse<'a> {
+    fn watch(&self, job: &dyn Job, working: &[&Pod], sight: Sight) -> Pulse {
         Watch { job, sight, now: self.options.now, grace: self.options.grace }.pulse(working)
     }
 

@@ -40,6 +40,7 @@ fn needed<'a>(world: &World<'a>, wanted: &BTreeSet<Search>, mut needed: Vec<&'a 
         let meta = object.meta();
         if meta.is_job() && is_judged(&JobId::of(meta)) {
             needed.push(meta);
+            needed.extend(graph.removals_of(meta).into_iter().map(|event| &event.meta));
             needed.extend(graph.parts_of(meta).into_iter().map(Object::meta));
         } else if meta.kind == Kind::Deployment
             || object.as_job().is_some_and(|job| locks.iter().any(|lock| job.holds_lock(lock)))

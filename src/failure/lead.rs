@@ -7,7 +7,7 @@ use super::{Evidence, Failure};
 use crate::finding::obstacle::Blame;
 use crate::k8s::pod::{Pod, Terminated};
 use crate::logs::deaths::{Death, How};
-use crate::logs::digest::{EPISODE, Fault, Form};
+use crate::logs::digest::{EPISODE, Fault, Form, are_alike};
 use crate::logs::known::{Known, Role};
 use crate::logs::{Digest, Quote};
 use crate::text::{reason_and_message, shortened};
@@ -42,7 +42,7 @@ impl Strength {
 
 #[derive(Clone)]
 pub struct Lead<'a> {
-    pub failure: Failure<'a>,
+    pub failure: Failure,
     /// The pod that shows it. A launcher speaks for its workers.
     pub witness: &'a Pod,
     pub strength: Strength,
@@ -198,6 +198,19 @@ impl<'a> Lead<'a> {
             self.failure.what += &format!(" after saying: {}", shortened(&reason.text, MOST_IN_A_SENTENCE));
         }
         self.failure.evidence.splice(..0, words.into_iter().map(|quote| Evidence::quoting(source, quote)));
+    }
+
+    pub fn is_strong(&self) -> bool {
+        self.strength < Strength::Hint
+    }
+
+    /// An exit code from a pod whose log was not read. Two equal ones need not have one cause.
+    pub fn is_blind(&self) -> bool {
+        self.is_bare && !self.is_strong() && self.failure.blame == Blame::Unknown
+    }
+
+    pub fn is_like(&self, other: &Lead) -> bool {
+        self.failure.cause.id == other.failure.cause.id && are_alike(&self.failure.what, &other.failure.what)
     }
 
     pub fn time(&self) -> Option<Timestamp> {

@@ -1,9 +1,12 @@
 //! Where a job's failure began, and why. `inspect` asks with objects alone, and `why` with logs and Nodes too.
 
+mod indirect;
+mod launcher;
 mod lead;
 pub mod nodes;
 mod origin;
 pub mod runs;
+mod scene;
 mod steps;
 
 use jiff::Timestamp;
@@ -18,7 +21,8 @@ use crate::logs::{LogId, Logs, Quote};
 use crate::snapshot::graph::Graph;
 use crate::snapshot::job::Job;
 use crate::text::clipped;
-pub use origin::{among_pods, place_of_rank};
+pub use launcher::pod_of_rank;
+pub use origin::among_pods;
 
 /// What may be looked at.
 #[derive(Clone, Copy)]
@@ -29,7 +33,7 @@ pub struct Sight<'a> {
 }
 
 #[derive(Clone)]
-pub struct Failure<'a> {
+pub struct Failure {
     pub cause: &'static Known,
     pub blame: Blame,
     /// "rank 5", or "all 3 pods".
@@ -38,7 +42,7 @@ pub struct Failure<'a> {
     pub what: String,
     pub time: Option<Timestamp>,
     /// Where it began, unless the evidence does not tell or it began everywhere.
-    pub pod: Option<&'a Pod>,
+    pub pod: Option<String>,
     pub rank: Option<u32>,
     pub node: Option<String>,
     /// The cause first.
@@ -66,8 +70,8 @@ impl Evidence {
     }
 }
 
-impl<'a> Failure<'a> {
-    pub fn of(job: &'a dyn Job, sight: Sight<'a>) -> Self {
+impl Failure {
+    pub fn of(job: &dyn Job, sight: Sight) -> Self {
         match downcast(job) {
             Some(workflow) => steps::of_workflow(workflow, sight),
             None => among_pods(job, &sight.graph.pods_of(job.meta()), sight),
@@ -102,8 +106,22 @@ impl<'a> Failure<'a> {
         format!("{} {}", self.subject, self.what)
     }
 
-    pub fn place_in(&mut self, pod: Option<&'a Pod>) {
-        self.pod = pod;
-        self.node = pod.map(|pod| pod.spec.node_name.clone()).filter(|node| !node.is_empty());
+    pub fn place_in(&mut self, pod: &Pod) {
+        self.pod = Some(pod.meta.name.clone());
+        self.node = Some(pod.spec.node_name.clone()).filter(|node| !node.is_empty());
+    }
+
+    /// The pod need not exist any more.
+    pub fn place_by_name(&mut self, name: String, pods: &[&Pod]) {
+        match pods.iter().find(|pod| pod.meta.name == name) {
+            Some(pod) => self.place_in(pod),
+            None => self.pod = Some(name),
+        }
+    }
+
+    /// Makes the pod the subject too.
+    pub fn blame_pod(&mut self, pod: &Pod) {
+        self.place_in(pod);
+        self.subject = format!("pod {}", pod.meta.name);
     }
 }

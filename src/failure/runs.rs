@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
+
 use crate::k8s::pod::{ContainerStatus, Pod, Terminated};
 use crate::logs::{Digest, LogId, Logs};
 use crate::text::some_of;
@@ -71,6 +73,11 @@ impl<'a> Run<'a> {
 
     pub fn failed_end(&self) -> Option<&'a Terminated> {
         self.end.filter(|end| end.exit_code != 0 || end.ran_out_of_memory())
+    }
+
+    /// When it failed, unless the container has run again.
+    pub fn final_failure(&self) -> Option<Timestamp> {
+        if self.is_superseded() { None } else { self.failed_end()?.finished_at }
     }
 
     /// Whether the container has run again since.

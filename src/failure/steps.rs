@@ -17,7 +17,7 @@ use crate::text::{count, shortened, some_of};
 const MOST_PODS_READ: usize = 32;
 const MOST_GROUPS: usize = 4;
 
-pub fn of_workflow<'a>(workflow: &'a Workflow, sight: Sight<'a>) -> Failure<'a> {
+pub fn of_workflow(workflow: &Workflow, sight: Sight) -> Failure {
     let steps = workflow.failed_steps();
     let by_own_message = by_message(Kind::Workflow, workflow.finished_at, &workflow.message);
     // What a stop or a deadline ended is no cause.
@@ -65,7 +65,7 @@ pub fn of_workflow<'a>(workflow: &'a Workflow, sight: Sight<'a>) -> Failure<'a> 
     failure
 }
 
-fn without_steps<'a>(workflow: &Workflow) -> Failure<'a> {
+fn without_steps(workflow: &Workflow) -> Failure {
     let mut failure = Failure::new(Known::get("unknown"), "it");
     if let Offload::Unread(reason) = &workflow.offload {
         let reason = if reason.is_empty() { "ARGO_SERVER names no server to read them through" } else { reason };
@@ -83,7 +83,7 @@ fn without_steps<'a>(workflow: &Workflow) -> Failure<'a> {
     failure
 }
 
-fn grouped<'a>(workflow: &Workflow, mut failure: Failure<'a>, members: &[&Node]) -> Failure<'a> {
+fn grouped(workflow: &Workflow, mut failure: Failure, members: &[&Node]) -> Failure {
     if members.len() == 1 {
         return failure;
     }
@@ -106,7 +106,7 @@ fn grouped<'a>(workflow: &Workflow, mut failure: Failure<'a>, members: &[&Node])
     failure
 }
 
-fn of_step<'a>(workflow: &'a Workflow, step: &Node, sight: Sight<'a>) -> Failure<'a> {
+fn of_step(workflow: &Workflow, step: &Node, sight: Sight) -> Failure {
     let pod_node = if step.kind == NodeType::Container { workflow.nodes.boundary(step) } else { Some(step) };
     let pod_node = pod_node.filter(|node| node.kind == NodeType::Pod);
     let pod = pod_node.and_then(|node| workflow.pod_for(sight.graph, node));
@@ -130,7 +130,9 @@ fn of_step<'a>(workflow: &'a Workflow, step: &Node, sight: Sight<'a>) -> Failure
     }
     failure.subject = format!("step {}", step.display_name());
     failure.time = failure.time.or(step.finished_at);
-    failure.place_in(pod);
+    if let Some(pod) = pod {
+        failure.place_in(pod);
+    }
     failure.node = failure.node.or(pod_node.and_then(Node::host).cloned());
     failure.evidence.push(said);
     if pod.is_none() && pod_node.is_some() && sight.graph.snapshot.has_pods_of(workflow) {
@@ -139,7 +141,7 @@ fn of_step<'a>(workflow: &'a Workflow, step: &Node, sight: Sight<'a>) -> Failure
     failure
 }
 
-fn by_steps_message<'a>(step: &Node, had_pod: bool, by_pod: Option<Failure<'a>>) -> Failure<'a> {
+fn by_steps_message(step: &Node, had_pod: bool, by_pod: Option<Failure>) -> Failure {
     let exit = step.message.split_once("(exit code ").and_then(|(before, rest)| {
         let (code, said) = rest.split_once(')')?;
         Some((before, code.parse().ok()?, said.trim_start_matches([':', ' '])))
@@ -158,7 +160,9 @@ fn by_steps_message<'a>(step: &Node, had_pod: bool, by_pod: Option<Failure<'a>>)
         let cause = Known::get(if had_pod || step.message.is_empty() { "unknown" } else { "controller-error" });
         let said = shortened(&Evidence::new("", None, &step.message).text, 160).into_owned();
         let what = if said.is_empty() { cause.what.clone() } else { format!("failed with: {said}") };
-        Failure { what, ..Failure::new(cause, "") }
+        // A node with no pod that is in Error had a `when`, a loop or an argument that could not be evaluated.
+        let blame = if step.kind == NodeType::Skipped { Blame::User } else { cause.blame };
+        Failure { what, blame, ..Failure::new(cause, "") }
     });
     match by_pod {
         Some(Failure { log, not_seen, .. }) => Failure { log, not_seen, ..failure },
@@ -166,7 +170,7 @@ fn by_steps_message<'a>(step: &Node, had_pod: bool, by_pod: Option<Failure<'a>>)
     }
 }
 
-fn by_quoted_output<'a>(text: &str) -> Option<Failure<'a>> {
+fn by_quoted_output(text: &str) -> Option<Failure> {
     if text.is_empty() {
         return None;
     }
@@ -180,7 +184,7 @@ fn by_quoted_output<'a>(text: &str) -> Option<Failure<'a>> {
 }
 
 /// What a job's own message shows: a known reason, or an error in the output that it quotes.
-pub fn by_message<'a>(kind: Kind, time: Option<Timestamp>, message: &str) -> Option<Failure<'a>> {
+pub fn by_message(kind: Kind, time: Option<Timestamp>, message: &str) -> Option<Failure> {
     let (first_line, rest) = message.split_once('\n').unwrap_or((message, ""));
     let mut failure =
         Known::in_status(first_line).map(|known| Failure::new(known, "it")).or_else(|| by_quoted_output(rest))?;

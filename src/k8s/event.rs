@@ -38,7 +38,15 @@ pub struct Involved {
     pub uid: String,
 }
 
+/// The reasons of the events, Normal ones too, that are left of a pod which the cluster took away.
+pub const REMOVALS: [&str; 3] = ["Preempted", "TaintManagerEviction", "Evicted"];
+
 impl Event {
+    pub fn tells_of_removal(&self) -> bool {
+        let is_called_off = self.message.starts_with("Cancelling");
+        self.involved_object.kind == "Pod" && REMOVALS.contains(&self.reason.as_str()) && !is_called_off
+    }
+
     pub fn is_warning(&self) -> bool {
         self.level == "Warning"
     }

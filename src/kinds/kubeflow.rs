@@ -138,6 +138,15 @@ impl ReplicaJob {
         self.spec.roles.values().map(|role| role.replicas.unwrap_or(1)).fold(0, u32::saturating_add)
     }
 
+    /// As training-operator names them.
+    pub fn pod_names(&self) -> impl Iterator<Item = String> {
+        self.spec
+            .roles
+            .iter()
+            .flat_map(|(role, spec)| (0..spec.replicas.unwrap_or(1)).map(move |index| (role.to_lowercase(), index)))
+            .map(|(role, index)| format!("{}-{role}-{index}", self.meta.name))
+    }
+
     /// The ranks of an MPIJob that uses all its slots.
     pub fn slots(&self) -> u32 {
         let hosts = self.worker_count().saturating_add(self.spec.run_launcher_as_worker.into());
@@ -161,7 +170,11 @@ impl ReplicaJob {
 
     /// mpi-operator knows its workers by name, and only up to `replicas`.
     pub fn is_worker(&self, pod: &Pod) -> bool {
-        let index = pod.meta.name.strip_prefix(&self.meta.name).and_then(|rest| rest.strip_prefix("-worker-"));
+        self.has_worker_called(&pod.meta.name)
+    }
+
+    pub fn has_worker_called(&self, name: &str) -> bool {
+        let index = name.strip_prefix(&self.meta.name).and_then(|rest| rest.strip_prefix("-worker-"));
         index.and_then(|index| index.parse::<u32>().ok()).is_some_and(|index| index < self.worker_count())
     }
 

@@ -60,9 +60,9 @@ fn decode(kind: Kind, json: &str) -> Result<Option<Object>, String> {
         Kind::Pod => evidence::<Pod>(Some(view::decode(json)?)),
         Kind::Node => evidence::<Node>(Some(view::decode(json)?)),
         Kind::PersistentVolumeClaim => evidence::<VolumeClaim>(Some(view::decode(json)?)),
-        Kind::Event => evidence(
-            view::decode(json).ok().filter(|event: &Event| event.is_warning() || waiting::is_notice(&event.reason)),
-        ),
+        Kind::Event => evidence(view::decode(json).ok().filter(|event: &Event| {
+            event.is_warning() || event.tells_of_removal() || waiting::is_notice(&event.reason)
+        })),
         Kind::Deployment => evidence(deployment::Deployment::of_a_controller(json)),
         Kind::WorkflowTemplate | Kind::ClusterWorkflowTemplate => Ok(None),
     }

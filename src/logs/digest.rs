@@ -60,6 +60,8 @@ pub struct Echoes {
     pub since: Option<Timestamp>,
     /// The ranks that printed one; `None` for lines that do not say.
     pub ranks: BTreeSet<Option<u32>>,
+    /// Those on which NCCL's watchdog fired.
+    pub timed_out: BTreeSet<Option<u32>>,
     /// Whether one was an exception, which a program may answer with MPI_Abort.
     pub has_exception: bool,
     /// The fewest collectives that a rank had begun, and that rank.
@@ -245,6 +247,9 @@ impl Reducer {
         }
         echoes.since = echoes.since.or(line.time);
         echoes.ranks.insert(line.rank);
+        if line.text.contains("Watchdog caught") {
+            echoes.timed_out.insert(line.rank);
+        }
         if let Some(enqueued) = ENQUEUED.captures(line.text).and_then(|found| found[1].parse().ok()) {
             echoes.least_enqueued = echoes.least_enqueued.into_iter().chain([(enqueued, line.rank)]).min();
         }

@@ -41,6 +41,7 @@ pub struct Graph<'a> {
     /// Workloads and PodGroups, by each of their owners, and with the uid that they give it.
     stand_ins: HashMap<Mention<'a>, Vec<(&'a str, &'a Object)>>,
     by_node: HashMap<(&'a str, &'a str), Vec<&'a Pod>>,
+    removals: Vec<&'a Event>,
     events: HashMap<Mention<'a>, Vec<&'a Event>>,
 }
 
@@ -52,6 +53,7 @@ impl<'a> Graph<'a> {
             parts: HashMap::new(),
             stand_ins: HashMap::new(),
             by_node: HashMap::new(),
+            removals: snapshot.all::<Event>(Kind::Event).filter(|event| event.tells_of_removal()).collect(),
             events: HashMap::new(),
         };
         for part in Kind::all().filter(|kind| kind.is_part()).flat_map(|kind| snapshot.objects.of_kind(kind)) {
@@ -161,6 +163,22 @@ impl<'a> Graph<'a> {
         let mut events = self.all_events_about(object);
         events.retain(|event| event.is_warning());
         events
+    }
+
+    /// The events that tell of pods of the job which the cluster took away. Only their names tie those to the job.
+    pub fn removals_of(&self, job: &Meta) -> Vec<&'a Event> {
+        let creators: Vec<&Meta> = [job].into_iter().chain(self.parts_of(job).into_iter().map(Object::meta)).collect();
+        // What follows the creator's name is a role and an index, or an index and a hash.
+        let is_its_pod = |name: &str| {
+            let mut endings = creators.iter().filter_map(|creator| name.strip_prefix(&creator.name)?.strip_prefix('-'));
+            endings.any(|ending| ending.split('-').count() == 2)
+        };
+        let is_its_own = |event: &&Event| {
+            event.meta.namespace == job.namespace
+                && event.last_seen() >= job.creation_timestamp
+                && is_its_pod(&event.involved_object.name)
+        };
+        self.removals.iter().copied().filter(is_its_own).collect()
     }
 
     /// With the few Normal events that are read.

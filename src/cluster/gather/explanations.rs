@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::waits::{Leads, involved};
 use super::{Query, Reader, concurrently};
-use crate::k8s::event::Event;
+use crate::k8s::event::{Event, REMOVALS};
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Meta;
 use crate::k8s::table::Controller;
@@ -18,11 +18,28 @@ const MOST_OBJECTS: usize = 12;
 impl Reader<'_> {
     pub(super) async fn explanations(&self, leads: &Leads) {
         futures_util::join!(self.events(leads), self.controllers(leads), self.occupants(leads));
-        if self.depth == Depth::Why && self.seen().objects.of_kind(Kind::Node).next().is_some() {
-            // A Node has no namespace, so its events go to this one.
-            let about_nodes = Query::default().field("type", "Warning").field("involvedObject.kind", "Node");
-            self.list(Kind::Event, Some("default"), &about_nodes, Need::Optional).await;
+        if self.depth == Depth::Why {
+            self.events_around_failures().await;
         }
+    }
+
+    /// Those of Nodes, and of pods that are gone.
+    async fn events_around_failures(&self) {
+        let mut lists = Vec::new();
+        if self.seen().objects.of_kind(Kind::Node).next().is_some() {
+            // A Node has no namespace, so its events go to this one.
+            lists.push((
+                Some("default"),
+                Query::default().field("type", "Warning").field("involvedObject.kind", "Node"),
+            ));
+        }
+        if self.seen().jobs().any(|job| job.is_gang() && job.stage().is_failed()) {
+            lists.extend(REMOVALS.map(|reason| (self.namespace(), Query::default().field("reason", reason))));
+        }
+        concurrently(lists, async |(namespace, query)| {
+            _ = self.list(Kind::Event, namespace, &query, Need::Optional).await
+        })
+        .await;
     }
 
     async fn events(&self, leads: &Leads) {

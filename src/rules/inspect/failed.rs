@@ -31,10 +31,10 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let mut diagnosis = Diagnosis::new(headline, stage.since);
     diagnosis.evidence.extend(failure.evidence.first().map(|first| format!("{}: {}", first.source, first.text)));
     if let Some(pod) = failure.pod
-        && !failure.subject.contains(&pod.meta.name)
+        && !failure.subject.contains(&pod)
     {
         let node = failure.node.map(|node| format!(", on node {node}")).unwrap_or_default();
-        diagnosis.evidence.push(format!("it began in pod {}{node}", pod.meta.name));
+        diagnosis.evidence.push(format!("it began in pod {pod}{node}"));
     }
     let steps = downcast(job).map(Workflow::failed_steps).unwrap_or_default();
     diagnosis.items.extend(steps.into_iter().map(|step| node_item(step, masked(&clipped(&step.message)))));

@@ -6,7 +6,7 @@ use super::{Case, case, quotes, says};
 use crate::objects::advised::{Family, plain_job, pod_of_job};
 use crate::objects::gang::*;
 use crate::objects::kubeflow::{launcher, launcher_pod, mpi_job, worker};
-use crate::objects::{Json, condition, container, minutes_ago};
+use crate::objects::{Json, condition, container, minutes_ago, warning};
 
 const HOUR: i64 = 3600;
 
@@ -132,6 +132,33 @@ fn nccls_watchdog_points_to_the_one_pod_that_did_not_wait() {
 }
 
 #[test]
+fn a_pod_that_is_gone_is_known_by_its_event_or_by_being_the_only_one_missing() {
+    let without_second = |policy: &str, event: Option<(&str, i64)>| {
+        let (job, pods) =
+            gang("j", 3, |job| job.with(failed(59)).with(json!({"spec": {"runPolicy": {"cleanPodPolicy": policy}}})));
+        let event = event.map(|(pod, minutes)| {
+            let about = pods[1].clone().with(json!({"metadata": {"name": pod}}));
+            warning(&about, "Preempted", "Preempted by pod 0123")
+                .with(json!({"type": "Normal", "lastTimestamp": minutes_ago(minutes)}))
+        });
+        let left = [0, 2].map(|index| pods[index].clone().with(died(1, "Error", 60)));
+        case(job, left.into_iter().chain(event))
+            .log("j-worker-0", stamped(HOUR, &echo(0)))
+            .log("j-worker-2", stamped(HOUR, &echo(2)))
+    };
+    without_second("Running", Some(("j-worker-1", 61))).answers(json!({"cause": "disrupted", "pod": "j-worker-1"}));
+    without_second("None", None).answers(json!({"cause": "peer-gone", "pod": "j-worker-1"}));
+    for event in [None, Some(("j-2-worker-1", 61)), Some(("j-worker-1", 300))] {
+        without_second("Running", event).answers(json!({"cause": "unknown", "pod": null}));
+    }
+}
+
+#[test]
+fn a_log_that_was_not_read_does_not_make_its_pod_the_one_that_differs() {
+    three(json!({}), []).answers(json!({"cause": "unknown", "pod": null}));
+}
+
+#[test]
 fn without_logs_the_first_pod_to_end_is_named_only_if_it_is_far_ahead() {
     let pod_of = |minutes| {
         let report = three(died(1, "Error", minutes), []).run(&["j", "--no-logs", "-o", "json"]).exits(0).json();
@@ -189,7 +216,8 @@ fn a_launchers_lines_are_mapped_to_the_worker_of_their_rank() {
         let job = mpi_job("j", 3).with(json!({"spec": spec})).with(failed(59));
         let batch = launcher(&job);
         let mut objects = vec![launcher_pod(&job, &batch, "Failed").with(died(1, "Error", 60)), batch];
-        objects.extend((0..3).map(|index| worker(&job, index, "Running")));
+        // The operator has deleted the last worker already.
+        objects.extend((0..2).map(|index| worker(&job, index, "Running")));
         case(job, objects).log("j-launcher-abcde", steps(5, 61) + &stamped(HOUR, log))
     };
     let log = "[1,5]<stderr>:KeyError: 'a'\n[1,0]<stderr>:HorovodInternalError: Horovod has been shut down";
