@@ -31,6 +31,26 @@ pub fn replace(node: Node, text: &str) -> Option<Vec<Edit>> {
     }
 }
 
+/// Replaces some bytes of a string's text. The parts are in order, and their texts are on one line.
+pub fn replace_parts(node: Node, parts: &[(Span, String)]) -> Option<Vec<Edit>> {
+    let text = node.str().filter(|_| node.is_editable() && !node.is_bare_tag())?;
+    let escaped = |part: &str| match node.style() {
+        Style::SingleQuoted => part.replace('\'', "''"),
+        Style::DoubleQuoted => part.replace('\\', "\\\\").replace('"', "\\\""),
+        _ => part.to_owned(),
+    };
+    let is_harmless = |part: &str| part.chars().all(|c| c.is_alphanumeric() || "_.=()".contains(c));
+    if parts.iter().any(|(span, part)| span.is_empty() || part.contains(['\n', '\r'])) {
+        return None;
+    }
+    // Without quotes of its own, a value cannot start with one, nor have a bracket if it stands within brackets.
+    if node.style() == Style::Plain && !parts.iter().all(|(_, part)| is_harmless(part)) {
+        let edits: Vec<_> = parts.iter().map(|(span, text)| Edit { span: span.clone(), text: text.clone() }).collect();
+        return rewrite(node, serde_json::to_string(&apply(text, [&edits[..]])).ok()?);
+    }
+    Some(parts.iter().map(|(span, part)| Edit { span: node.part(span.clone()), text: escaped(part) }).collect())
+}
+
 /// Takes the quotes off a string, which must then be a scalar that needs none.
 pub fn unquote(node: Node, text: &str) -> Option<Vec<Edit>> {
     rewrite(node, text.to_owned()).filter(|_| matches!(node.style(), Style::SingleQuoted | Style::DoubleQuoted))

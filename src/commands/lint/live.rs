@@ -17,10 +17,6 @@ use crate::rules::lint::Object;
 use crate::rules::lint::engine::File;
 use crate::snapshot::Provenance;
 
-/// What other objects refer to. `-n` and `-l` choose what is checked, but never hide these.
-const REFERRED_TO: [Kind; 4] =
-    [Kind::WorkflowTemplate, Kind::ClusterWorkflowTemplate, Kind::TrainingRuntime, Kind::ClusterTrainingRuntime];
-
 pub fn read(args: &ClusterArgs) -> Result<Input> {
     let selection = input::selection(&[], &[], args)?;
     cluster::block_on(async {
@@ -30,7 +26,8 @@ pub fn read(args: &ClusterArgs) -> Result<Input> {
         let (mut input, mut files) = (Input::default(), BTreeMap::new());
         let is_selected = |kind: &Kind| kind.is_namespaced() || args.all_namespaces;
         let selected = Object::KINDS.into_iter().filter(is_selected).map(|kind| (kind, false));
-        let others = REFERRED_TO.into_iter().filter(|kind| selection.labels.is_some() || !is_selected(kind));
+        // `-n` and `-l` choose what is checked, but never hide what that refers to.
+        let others = Object::REFERRED_TO.into_iter().filter(|kind| selection.labels.is_some() || !is_selected(kind));
         for (kind, is_background) in selected.chain(others.map(|kind| (kind, true))) {
             // Where the server does not even say what it serves, it will answer nothing else.
             cluster.served(kind).await?;

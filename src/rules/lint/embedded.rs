@@ -3,23 +3,36 @@
 use super::Object;
 use crate::manifest::{self, Node, Tree, template};
 
-/// Calls `check` with each object of a kind that we lint.
-pub fn for_each(host: &Object, mut check: impl FnMut(&Object)) {
+pub struct Manifest<'a> {
+    host: &'a Object<'a>,
+    tree: Tree<'a>,
+    /// Any other action needs only part of an object.
+    creates: bool,
+}
+
+pub fn manifests<'a>(host: &'a Object<'a>) -> Vec<Manifest<'a>> {
     if !host.is_argo() {
-        return;
+        return Vec::new();
     }
     let mut resources = Vec::new();
     for spec in [host.spec(), host.spec().get("workflowSpec")] {
         spec.get("templates").items().for_each(|template| collect_resources(template, &mut resources));
     }
-    for resource in resources {
+    let read = |resource: Node<'a>| {
         let (manifest, action) = (resource.get("manifest"), resource.get("action").str());
-        let Some(text) = manifest.str().filter(|_| !matches!(action, Some("get" | "delete"))) else { continue };
-        let Some(tree) = Tree::parse_within(manifest, &template::mask_tags(text)) else { continue };
-        for object in tree.documents().flat_map(manifest::entries).filter_map(|entry| Object::new(entry, host.source)) {
-            let is_whole = !host.is_patch && matches!(action, Some("create" | "apply" | "replace"));
-            check(&Object { is_patch: !is_whole, host: Some(host), ..object });
-        }
+        let text = manifest.str().filter(|_| !matches!(action, Some("get" | "delete")))?;
+        let tree = Tree::parse_within(manifest, &template::mask_tags(text))?;
+        Some(Manifest { host, tree, creates: matches!(action, Some("create" | "apply" | "replace")) })
+    };
+    resources.into_iter().filter_map(read).collect()
+}
+
+impl Manifest<'_> {
+    /// Those of a kind that we lint.
+    pub fn objects(&self) -> impl Iterator<Item = Object<'_>> {
+        let (host, entries) = (self.host, self.tree.documents().flat_map(manifest::entries));
+        let objects = entries.filter_map(|entry| Object::new(entry, host.source));
+        objects.map(move |object| Object { is_patch: host.is_patch || !self.creates, host: Some(host), ..object })
     }
 }
 

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
+use super::argo::Libraries;
+use super::embedded::Manifest;
 use super::findings::Draft;
 use super::ignore::{self, Comments};
 use super::index::Index;
@@ -48,13 +50,18 @@ pub fn map_each<'a, T: Sync, R: Send>(items: &'a [T], convert: impl Fn(&'a T) ->
 pub fn run(files: &[File], settings: &Settings) -> Vec<Outcome> {
     let trees = map_each(files, |file| template::parse(&file.source.text));
     let parsed: Vec<Parsed> = files.iter().zip(&trees).map(|(file, tree)| Parsed::new(file, tree)).collect();
+    let manifests = map_each(&parsed, |parsed| parsed.objects.iter().flat_map(embedded::manifests).collect::<Vec<_>>());
+    let embedded: Vec<Vec<Object>> =
+        manifests.iter().map(|all| all.iter().flat_map(Manifest::objects).collect()).collect();
     let index = Index::new(parsed.iter().flat_map(|parsed| &parsed.objects));
     let background = Index::new(parsed.iter().filter(|it| it.file.is_background).flat_map(|parsed| &parsed.objects));
-    map_each(&parsed, |parsed| {
-        let mut outcome = parsed.check(&index, settings);
+    let libraries = Libraries::new(parsed.iter().flat_map(|parsed| &parsed.objects));
+    let with_embedded: Vec<_> = parsed.iter().zip(&embedded).collect();
+    map_each(&with_embedded, |&(parsed, embedded)| {
+        let check = |index| parsed.check(embedded, index, &libraries, settings);
+        let mut outcome = check(&index);
         if parsed.file.is_background {
-            let of_its_own =
-                if outcome.findings.is_empty() { Vec::new() } else { parsed.check(&background, settings).findings };
+            let of_its_own = if outcome.findings.is_empty() { Vec::new() } else { check(&background).findings };
             outcome.findings.retain(|(finding, _)| !of_its_own.iter().any(|(own, _)| own == finding));
             outcome = Outcome { findings: outcome.findings, ..Outcome::default() };
         }
@@ -83,7 +90,13 @@ impl<'a> Parsed<'a> {
         Self { file, tree, objects, templates, others }
     }
 
-    fn check(&self, index: &Index, settings: &Settings) -> Outcome {
+    fn check(
+        &'a self,
+        embedded: &'a [Object<'a>],
+        index: &'a Index<'a>,
+        libraries: &'a Libraries<'a>,
+        settings: &'a Settings,
+    ) -> Outcome {
         let source = &self.file.source;
         let mut of_file = Findings::new(&settings.filter);
         let comments = Comments::read(&source.text, &mut of_file);
@@ -92,19 +105,15 @@ impl<'a> Parsed<'a> {
         let excused = yaml_syntax::check_faults(source, &self.tree.faults, &mut of_file);
         yaml_syntax::check_dialect(source, self.tree, &mut of_file);
         file.keep(of_file, None);
-        let mut check = |object: &Object| {
+        for object in self.objects.iter().chain(embedded) {
             if file.is_full {
-                return;
+                break;
             }
             let mut findings = Findings::new(&settings.filter);
             yaml_syntax::check_bare_tags(object, &mut findings);
             ignore::check_annotation(object, &mut findings);
-            super::check(&Context { object, index, settings }, &mut findings);
+            super::check(&Context { object, index, libraries, settings }, &mut findings);
             file.keep(findings, Some(object));
-        };
-        for object in &self.objects {
-            check(object);
-            embedded::for_each(object, &mut check);
         }
         let mut outcome = file.outcome;
         if file.is_full {

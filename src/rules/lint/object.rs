@@ -29,6 +29,10 @@ impl<'a> Object<'a> {
 
     pub const KINDS: [Kind; 10] = near_miss::KINDS;
 
+    /// What other objects refer to.
+    pub const REFERRED_TO: [Kind; 4] =
+        [Kind::WorkflowTemplate, Kind::ClusterWorkflowTemplate, Kind::TrainingRuntime, Kind::ClusterTrainingRuntime];
+
     pub fn is_argo(&self) -> bool {
         self.kind.info().group == Kind::Workflow.info().group
     }

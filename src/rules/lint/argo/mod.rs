@@ -12,6 +12,7 @@ mod duplicate_name;
 mod duration;
 mod entrypoint;
 mod enums;
+mod expression;
 mod hook;
 mod limit;
 mod loops;
@@ -21,6 +22,7 @@ mod missing_input;
 mod model;
 mod name;
 mod output;
+mod problem;
 #[cfg(test)]
 mod properties;
 mod resource;
@@ -31,10 +33,12 @@ mod template_type;
 mod testing;
 mod variable;
 mod volume;
+mod when;
 
 use super::{Context, Findings};
 use crate::rules::Rule;
 use model::Analysis;
+pub use model::Libraries;
 
 type ArgoRule = Rule<fn(&Analysis, &mut Findings)>;
 
@@ -48,6 +52,7 @@ const RULES: &[ArgoRule] = &[
     duration::RULE,
     entrypoint::RULE,
     enums::RULE,
+    expression::RULE,
     hook::RULE,
     limit::RULE,
     loops::RULE,
@@ -61,6 +66,7 @@ const RULES: &[ArgoRule] = &[
     template_type::RULE,
     variable::RULE,
     volume::RULE,
+    when::RULE,
 ];
 
 pub fn pages() -> impl Iterator<Item = Rule> {

@@ -1,4 +1,4 @@
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::model::presence::{is_set, lacks, lacks_all};
 use super::model::{Analysis, Spec, Target, TemplateType, listed};
@@ -56,7 +56,7 @@ fn check(analysis: &Analysis, findings: &mut Findings) {
 }
 
 /// Checks a step, task or hook.
-fn check_holder<'a>(analysis: &Analysis<'a>, home: Option<&Rc<Spec<'a>>>, holder: Node<'a>, findings: &mut Findings) {
+fn check_holder<'a>(analysis: &Analysis<'a>, home: Option<&Arc<Spec<'a>>>, holder: Node<'a>, findings: &mut Findings) {
     let (name, reference) = (holder.get("template"), holder.get("templateRef"));
     if is_set(name) && reference.exists() {
         let help = "keep `template` for a template of this object, or `templateRef` for one of another";

@@ -39,7 +39,8 @@ Correct the name, or add the dependency."#,
 };
 
 fn check(analysis: &Analysis, findings: &mut Findings) {
-    let mut reads = order::reads_by_template(analysis);
+    let of_expressions = order::reads_of_expressions(analysis);
+    let mut reads = order::reads_by_template(analysis, &of_expressions);
     for (place, template) in analysis.templates().enumerate().filter(|(_, it)| it.flow == Some(Flow::Dag)) {
         let dag = template.node.get("dag");
         if lacks(dag, "tasks") && !template.node.get("tasks").exists() {

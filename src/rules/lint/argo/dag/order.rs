@@ -7,14 +7,33 @@ use crate::rules::lint::Findings;
 use crate::rules::lint::argo::model::graph::Graph;
 
 use crate::rules::lint::argo::model::{Analysis, Call, Place, Read, Template};
+use crate::rules::lint::argo::syntax::expr;
 use crate::rules::lint::argo::syntax::variable::{Fact, Flow, Variable};
 
 /// A tag in one task that reads another, with the places of the two.
 type TaskRead<'r, 'a> = (&'r Read<'a>, (usize, usize));
 
-pub fn reads_by_template<'r, 'a>(analysis: &'r Analysis<'a>) -> HashMap<usize, Vec<TaskRead<'r, 'a>>> {
+/// A read for each task that an expression in a task names.
+pub fn reads_of_expressions<'a>(analysis: &Analysis<'a>) -> Vec<Read<'a>> {
+    let mut reads = Vec::new();
+    for site in analysis.expressions.iter().filter(|site| site.call.is_some()) {
+        for path in expr::paths(site.text()) {
+            // Before a hyphen stands only part of a name.
+            if let ["tasks", name, _, ..] = path.keys[..] {
+                reads.push(site.read(name, Variable::Sibling(Flow::Dag, name, Fact::Common)));
+            }
+        }
+    }
+    reads
+}
+
+pub fn reads_by_template<'r, 'a>(
+    analysis: &'r Analysis<'a>,
+    of_expressions: &'r [Read<'a>],
+) -> HashMap<usize, Vec<TaskRead<'r, 'a>>> {
     let mut by_template: HashMap<_, Vec<_>> = HashMap::new();
-    for reads in analysis.reads.chunk_by(|a, b| a.template == b.template) {
+    let lists = [&analysis.reads[..], of_expressions];
+    for reads in lists.into_iter().flat_map(|reads| reads.chunk_by(|a, b| a.template == b.template)) {
         let members = &analysis.own.templates[reads[0].template].members;
         let between_tasks = reads.iter().filter(|read| read.tag.closed).filter_map(|read| match read.variable {
             Variable::Sibling(Flow::Dag, name, _) => Some((read, (read.call?, members.only(name)?))),

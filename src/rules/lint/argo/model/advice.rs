@@ -20,7 +20,8 @@ impl Default for Advice {
 }
 
 impl Advice {
-    fn spend(&self, effort: usize) -> bool {
+    /// Whether that much was left.
+    pub fn spend(&self, effort: usize) -> bool {
         self.effort_left.replace(self.effort_left.get().saturating_sub(effort)) > effort
     }
 

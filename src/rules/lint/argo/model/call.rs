@@ -1,7 +1,7 @@
 //! A step or a task. A pipeline has hundreds, so what several rules ask of each is looked up here, once.
 
-use std::cell::OnceCell;
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use super::presence::{is_set, lacks_all};
 use super::{Hook, Names, hooks};
@@ -25,7 +25,7 @@ pub struct Call<'a> {
     pub local: Option<usize>,
     /// It has no keys but `name`, `template`, `arguments`, `when` and what it waits for, which is the usual case.
     pub is_plain: bool,
-    item_keys: OnceCell<Option<HashSet<String>>>,
+    item_keys: OnceLock<Option<HashSet<String>>>,
 }
 
 impl<'a> Call<'a> {
@@ -42,7 +42,7 @@ impl<'a> Call<'a> {
                 _ => is_plain = false,
             }
         }
-        let (arguments, item_keys) = (Names::arguments(node), OnceCell::new());
+        let (arguments, item_keys) = (Names::arguments(node), OnceLock::new());
         Self {
             name,
             node,

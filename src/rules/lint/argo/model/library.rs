@@ -2,33 +2,43 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 use super::presence::{is_set, lacks, word};
 use super::{Call, Spec, Template, hooks};
 use crate::k8s::kind::Kind;
 use crate::manifest::Node;
-use crate::rules::lint::Context;
+use crate::rules::lint::{Context, Object};
 
-type Found<'a> = Option<Rc<Spec<'a>>>;
+type Found<'a> = Option<Arc<Spec<'a>>>;
+
+/// The templates of the input, each read at most once, however many objects call it.
+pub struct Libraries<'a>(HashMap<usize, OnceLock<Found<'a>>>);
+
+impl Libraries<'_> {
+    pub fn new<'o>(objects: impl Iterator<Item = &'o Object<'o>>) -> Self {
+        let templates = objects.filter(|it| matches!(it.kind, Kind::WorkflowTemplate | Kind::ClusterWorkflowTemplate));
+        Self(templates.map(|object| (object.root.identity(), OnceLock::new())).collect())
+    }
+}
 
 pub struct Library<'a> {
     context: Context<'a>,
-    own: Rc<Spec<'a>>,
+    own: Arc<Spec<'a>>,
     /// By whether it is cluster-wide, and by name.
     looked_up: RefCell<HashMap<(bool, &'a str), Found<'a>>>,
 }
 
 pub enum Target<'a> {
     /// The object, and the template's place in it.
-    Found(Rc<Spec<'a>>, usize),
+    Found(Arc<Spec<'a>>, usize),
     /// The object is there and has no template of the name at this node.
-    Missing(Rc<Spec<'a>>, Node<'a>),
+    Missing(Arc<Spec<'a>>, Node<'a>),
     Unknown,
 }
 
 impl<'a> Target<'a> {
-    pub fn named(home: Option<&Rc<Spec<'a>>>, node: Node<'a>) -> Self {
+    pub fn named(home: Option<&Arc<Spec<'a>>>, node: Node<'a>) -> Self {
         let Some((home, name)) = home.zip(word(node)) else { return Self::Unknown };
         match home.names.only(name) {
             Some(place) => Self::Found(home.clone(), place),
@@ -46,7 +56,7 @@ impl<'a> Target<'a> {
 }
 
 impl<'a> Library<'a> {
-    pub fn new(context: Context<'a>, own: &Rc<Spec<'a>>) -> Self {
+    pub fn new(context: Context<'a>, own: &Arc<Spec<'a>>) -> Self {
         Self { context, own: own.clone(), looked_up: RefCell::default() }
     }
 
@@ -59,7 +69,7 @@ impl<'a> Library<'a> {
         self.looked_up.borrow_mut().entry((is_cluster_wide, name)).or_insert_with(|| self.load(kind, name)).clone()
     }
 
-    fn load(&self, kind: Kind, name: &str) -> Found<'a> {
+    fn load(&self, kind: Kind, name: &'a str) -> Found<'a> {
         let from = self.context.object;
         // A workflow that has started works from its own copies, whatever has become of the originals.
         if from.root.at("status.phase").exists() {
@@ -70,13 +80,16 @@ impl<'a> Library<'a> {
             return Some(self.own.clone());
         }
         // Of namesakes in other files, any may be the one that is deployed.
-        let is_certain =
-            std::ptr::eq(object.source, from.source) || self.context.index.candidates(from, kind, name).len() == 1;
-        is_certain.then(|| Rc::new(Spec::new(object))).filter(|spec| !spec.is_garbled())
+        if !std::ptr::eq(object.source, from.source) && self.context.index.candidates(from, kind, name).nth(1).is_some()
+        {
+            return None;
+        }
+        let read = || Some(Arc::new(Spec::new(object))).filter(|spec| !spec.is_garbled());
+        self.context.libraries.0.get(&object.root.identity())?.get_or_init(read).clone()
     }
 
     /// What the `template` or `templateRef` of a step, task or hook names.
-    pub fn target(&self, home: Option<&Rc<Spec<'a>>>, holder: Node<'a>) -> Target<'a> {
+    pub fn target(&self, home: Option<&Arc<Spec<'a>>>, holder: Node<'a>) -> Target<'a> {
         let (name, reference) = (holder.get("template"), holder.get("templateRef"));
         match (is_set(name), reference.exists()) {
             (true, false) => Target::named(home, name),
@@ -85,7 +98,7 @@ impl<'a> Library<'a> {
         }
     }
 
-    pub fn callee(&self, home: &Rc<Spec<'a>>, call: &Call<'a>) -> Target<'a> {
+    pub fn callee(&self, home: &Arc<Spec<'a>>, call: &Call<'a>) -> Target<'a> {
         match call.inline.or(call.local) {
             Some(place) => Target::Found(home.clone(), place),
             None => self.target(Some(home), call.node),
@@ -93,14 +106,14 @@ impl<'a> Library<'a> {
     }
 
     /// All that a step or task may run, each with the node that names it.
-    pub fn targets(&self, home: &Rc<Spec<'a>>, call: &Call<'a>) -> Vec<(Node<'a>, Target<'a>)> {
+    pub fn targets(&self, home: &Arc<Spec<'a>>, call: &Call<'a>) -> Vec<(Node<'a>, Target<'a>)> {
         let hooks = call.hooks().map(|hook| (hook.node, self.target(Some(home), hook.node)));
         let handlers = hooks.chain(call.on_exit.map(|name| (name, Target::named(Some(home), name))));
         std::iter::once((call.node, self.callee(home, call))).chain(handlers).collect()
     }
 
     /// The templates of other objects that this one may come to run.
-    pub fn reach(&self, base: Option<&Rc<Spec<'a>>>) -> Reach<'a> {
+    pub fn reach(&self, base: Option<&Arc<Spec<'a>>>) -> Reach<'a> {
         let mut reach = Reach { templates: Vec::new(), is_whole: true };
         let mut pending = Vec::new();
         if let Some(base) = base {
@@ -118,7 +131,7 @@ impl<'a> Library<'a> {
                 reach.is_whole = false;
                 continue;
             };
-            if !Rc::ptr_eq(&spec, &self.own) && seen.insert((Rc::as_ptr(&spec), place)) {
+            if !Arc::ptr_eq(&spec, &self.own) && seen.insert((Arc::as_ptr(&spec), place)) {
                 let targets = spec.templates[place].calls.iter().flat_map(|call| self.targets(&spec, call));
                 pending.extend(targets.map(|(_, target)| (origin, target)));
                 reach.templates.push(Reached { origin, spec, place });
@@ -137,6 +150,6 @@ pub struct Reach<'a> {
 pub struct Reached<'a> {
     /// The step, task, hook or `workflowTemplateRef` of our own object that leads there.
     pub origin: Node<'a>,
-    pub spec: Rc<Spec<'a>>,
+    pub spec: Arc<Spec<'a>>,
     pub place: usize,
 }

@@ -2,6 +2,7 @@
 
 mod advice;
 mod call;
+mod expressions;
 pub mod graph;
 mod library;
 mod names;
@@ -12,11 +13,12 @@ mod template;
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use advice::{did_you_mean, listed};
 pub use call::Call;
-pub use library::{Reach, Target};
+pub use expressions::{Field, Site};
+pub use library::{Libraries, Reach, Target};
 pub use names::Names;
 pub use reads::{Place, Read};
 pub use spec::Spec;
@@ -33,12 +35,13 @@ use presence::{is_set, lacks};
 
 pub struct Analysis<'a> {
     context: Context<'a>,
-    pub own: Rc<Spec<'a>>,
+    pub own: Arc<Spec<'a>>,
     /// What `workflowTemplateRef` names, where that is in the input.
-    pub base: Option<Rc<Spec<'a>>>,
+    pub base: Option<Arc<Spec<'a>>>,
     pub library: Library<'a>,
     /// Every tag in the object's own templates.
     pub reads: Vec<Read<'a>>,
+    pub expressions: Vec<Site<'a>>,
     pub advice: Advice,
     read_inputs: OnceCell<HashSet<(usize, Io, &'a str)>>,
 }
@@ -52,12 +55,22 @@ pub struct Hook<'a> {
 
 impl<'a> Analysis<'a> {
     pub fn new(context: Context<'a>) -> Self {
-        let own = Rc::new(Spec::new(context.object));
+        let own = Arc::new(Spec::new(context.object));
         let library = Library::new(context, &own);
         let base = library.find(own.node.get("workflowTemplateRef"));
         // The tags of a workflow in another's `resource.manifest` are filled in by that other.
-        let reads = if context.object.host.is_some() { Vec::new() } else { reads::of_spec(&own) };
-        Self { context, own, base, library, reads, advice: Advice::default(), read_inputs: OnceCell::new() }
+        let (mut reads, mut expressions) = (Vec::new(), Vec::new());
+        if context.object.host.is_none() {
+            reads = reads::of_spec(&own);
+            expressions = expressions::of_spec(&own, &reads);
+        }
+        let (advice, read_inputs) = Default::default();
+        Self { context, own, base, library, reads, expressions, advice, read_inputs }
+    }
+
+    /// Whether it stands in the `resource.manifest` of another workflow.
+    pub fn is_embedded(&self) -> bool {
+        self.context.object.host.is_some()
     }
 
     pub fn kind(&self) -> Kind {
@@ -85,7 +98,7 @@ impl<'a> Analysis<'a> {
 
     /// The object's own templates, inline ones included.
     pub fn templates(&self) -> impl Iterator<Item = &Template<'a>> {
-        self.own.templates.iter().map(Rc::as_ref)
+        self.own.templates.iter()
     }
 
     pub fn calls(&self) -> impl Iterator<Item = &Call<'a>> {
@@ -93,7 +106,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// The hooks of the spec, and then of its steps and tasks, each with the object in which it names its template.
-    pub fn hooks(&self) -> impl Iterator<Item = (Option<&Rc<Spec<'a>>>, Hook<'a>)> {
+    pub fn hooks(&self) -> impl Iterator<Item = (Option<&Arc<Spec<'a>>>, Hook<'a>)> {
         let of_calls = self.calls().flat_map(Call::hooks).map(|hook| (Some(&self.own), hook));
         hooks(self.spec()).map(|hook| (self.home(), hook)).chain(of_calls)
     }
@@ -114,7 +127,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// The object in which the spec's entrypoint, `onExit` and hooks name their templates.
-    pub fn home(&self) -> Option<&Rc<Spec<'a>>> {
+    pub fn home(&self) -> Option<&Arc<Spec<'a>>> {
         match (lacks(self.spec(), "workflowTemplateRef"), self.own.names.is_empty()) {
             (true, _) => Some(&self.own),
             (false, true) => self.base.as_ref(),

@@ -1,6 +1,6 @@
 //! A list whose items are looked up by their `name`.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use fnv::FnvHashMap;
 
@@ -17,7 +17,7 @@ pub struct Names<'a> {
     items: Vec<(&'a str, Node<'a>)>,
     /// For a long list, where each name first stands and whether it stands again.
     places: Option<FnvHashMap<&'a str, (usize, bool)>>,
-    is_open: OnceCell<bool>,
+    is_open: OnceLock<bool>,
 }
 
 impl<'a> Names<'a> {
@@ -52,7 +52,7 @@ impl<'a> Names<'a> {
             }
             places
         });
-        Self { owner, path, items, places, is_open: OnceCell::new() }
+        Self { owner, path, items, places, is_open: OnceLock::new() }
     }
 
     pub fn len(&self) -> usize {

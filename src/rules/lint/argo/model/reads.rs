@@ -35,12 +35,7 @@ pub enum Place<'a> {
 pub fn of_spec<'a>(spec: &Spec<'a>) -> Vec<Read<'a>> {
     let mut reads = Vec::new();
     (0..spec.templates.len()).for_each(|place| Read::collect(spec, place, &mut reads));
-    // A tag in an inline template may mean a sibling or the item of the call around it.
-    for read in &mut reads {
-        while let Some((template, call)) = spec.templates[read.template].host.filter(|_| read.looks_outward(spec)) {
-            (read.template, read.call, read.is_inlined) = (template, Some(call), true);
-        }
-    }
+    reads.iter_mut().for_each(|read| read.look_outward(spec));
     reads
 }
 
@@ -50,6 +45,13 @@ impl<'a> Read<'a> {
         let template = &spec.templates[place];
         let mut walker = Walker { reads, template: place, call: None };
         if template.flow.is_some() { walker.flow(template) } else { walker.leaf(template) }
+    }
+
+    /// A tag in an inline template may mean a sibling or the item of the call around it.
+    pub fn look_outward(&mut self, spec: &Spec) {
+        while let Some((template, call)) = spec.templates[self.template].host.filter(|_| self.looks_outward(spec)) {
+            (self.template, self.call, self.is_inlined) = (template, Some(call), true);
+        }
     }
 
     fn looks_outward(&self, spec: &Spec) -> bool {
@@ -106,14 +108,7 @@ impl<'a> Walker<'_, 'a> {
     }
 
     fn walk(&mut self, node: Node<'a>, place: Place<'a>) {
-        if let Some(text) = node.str() {
-            return self.scan(node, text, place);
-        }
-        node.items().for_each(|item| self.walk(item, place));
-        for (key, value) in node.entries() {
-            self.scan(value.key(), key, place);
-            self.walk(value, place);
-        }
+        for_each_string(node, &mut |node, text| self.scan(node, text, place));
     }
 
     fn scan(&mut self, node: Node<'a>, text: &'a str, place: Place<'a>) {
@@ -129,5 +124,17 @@ impl<'a> Walker<'_, 'a> {
                 is_inlined: false,
             });
         }
+    }
+}
+
+/// Keys too, since Argo fills in tags all through an object's JSON.
+pub fn for_each_string<'a>(node: Node<'a>, visit: &mut impl FnMut(Node<'a>, &'a str)) {
+    if let Some(text) = node.str() {
+        return visit(node, text);
+    }
+    node.items().for_each(|item| for_each_string(item, visit));
+    for (key, value) in node.entries() {
+        visit(value.key(), key);
+        for_each_string(value, visit);
     }
 }

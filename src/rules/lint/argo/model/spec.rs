@@ -1,11 +1,13 @@
 //! The templates and arguments of one object.
 
-use std::rc::Rc;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::OnceLock;
 
-use super::{Names, Template};
+use super::{Call, Names, Read, Template, hooks};
 use crate::k8s::kind::Kind;
 use crate::manifest::Node;
 use crate::rules::lint::Object;
+use crate::rules::lint::argo::syntax::variable::Variable;
 
 pub struct Spec<'a> {
     pub object: &'a Object<'a>,
@@ -13,9 +15,11 @@ pub struct Spec<'a> {
     /// The named templates, in the same order as `templates`.
     pub names: Names<'a>,
     /// The named templates, then the inline ones.
-    pub templates: Vec<Rc<Template<'a>>>,
+    pub templates: Vec<Template<'a>>,
     /// Parameters, then artifacts.
     pub arguments: [Names<'a>; 2],
+    references: OnceLock<Vec<Node<'a>>>,
+    workflow_parameters: OnceLock<BTreeSet<&'a str>>,
 }
 
 impl<'a> Spec<'a> {
@@ -35,9 +39,36 @@ impl<'a> Spec<'a> {
                     call.local = call.node.get("template").str().and_then(|name| names.only(name));
                 }
             }
-            templates.push(Rc::new(template));
+            templates.push(template);
         }
-        Self { object, node, names, templates, arguments: Names::arguments(node) }
+        let (references, workflow_parameters) = Default::default();
+        Self { object, node, names, templates, arguments: Names::arguments(node), references, workflow_parameters }
+    }
+
+    /// One `templateRef` or `workflowTemplateRef` for each object that it names.
+    pub fn references(&self) -> &[Node<'a>] {
+        self.references.get_or_init(|| {
+            let calls = self.templates.iter().flat_map(|template| &template.calls).filter(|call| !call.is_plain);
+            let hooks = calls.clone().flat_map(Call::hooks).chain(hooks(self.node)).map(|hook| hook.node);
+            let all = calls.map(|call| call.node).chain(hooks).map(|holder| holder.get("templateRef"));
+            let mut seen = HashSet::new();
+            let is_new =
+                |to: &Node<'a>| to.exists() && seen.insert((to.get("name").text(), to.get("clusterScope").text()));
+            all.chain([self.node.get("workflowTemplateRef")]).filter(is_new).collect()
+        })
+    }
+
+    /// Those that any tag in its templates reads.
+    pub fn workflow_parameters(&self) -> &BTreeSet<&'a str> {
+        self.workflow_parameters.get_or_init(|| {
+            let mut reads = Vec::new();
+            (0..self.templates.len()).for_each(|place| Read::collect(self, place, &mut reads));
+            let name = |read: Read<'a>| match read.variable {
+                Variable::WorkflowParameter(name) => Some(name),
+                _ => None,
+            };
+            reads.into_iter().filter_map(name).collect()
+        })
     }
 
     /// Whether a map that rules look into again and again has far more keys than Argo has fields.

@@ -1,6 +1,6 @@
 //! A template: its type, what it takes and gives, and what it calls.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use super::presence::{lacks_all, lacks_location};
 use super::{Call, Names};
@@ -70,7 +70,7 @@ pub struct Template<'a> {
     pub calls: Vec<Call<'a>>,
     /// For an inline template, the places of the template and the call that it stands in.
     pub host: Option<(usize, usize)>,
-    required: OnceCell<[Vec<&'a str>; 2]>,
+    required: OnceLock<[Vec<&'a str>; 2]>,
 }
 
 impl<'a> Template<'a> {
@@ -101,7 +101,7 @@ impl<'a> Template<'a> {
             calls: listed.into_iter().zip(members.iter()).map(call).collect(),
             members,
             host,
-            required: OnceCell::new(),
+            required: OnceLock::new(),
         }
     }
 

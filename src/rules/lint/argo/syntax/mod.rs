@@ -2,6 +2,9 @@
 
 pub mod depends;
 pub mod duration;
+pub mod expr;
+pub mod pattern;
 pub mod schedule;
 pub mod tag;
 pub mod variable;
+pub mod when;

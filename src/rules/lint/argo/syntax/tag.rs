@@ -8,11 +8,11 @@ pub struct Tag<'a> {
     pub body: &'a str,
     /// The bytes of the whole tag in the text.
     pub span: Range<usize>,
-    /// False where one `}` follows the first word, or no `}}` at all. The body is then that word.
+    /// False where one `}` follows the first word, or no `}}` at all. The body is then that word, or all of an expression.
     pub closed: bool,
 }
 
-/// The tags that name a variable outright. Expressions, and names built from other tags or from `${VAR}`, are left out.
+/// Expressions, and the tags that name a variable outright. Names built from other tags or from `${VAR}` are left out.
 pub fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
     let mut rest = 0;
     let all = std::iter::from_fn(move || {
@@ -26,13 +26,14 @@ pub fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
             after.trim_start_matches(is_padding).strip_prefix('}').is_some_and(|it| !it.starts_with('}'));
         let Some(gap) = (!has_one_brace).then(|| find_pair(after, b'}')).flatten() else {
             rest = text.len() - if has_one_brace { after.len() } else { 0 };
-            return Some(Tag { body: word, span: start..text.len() - after.len(), closed: false });
+            let (body, end) = if inside.starts_with('=') { (inside, rest) } else { (word, text.len() - after.len()) };
+            return Some(Tag { body, span: start..end, closed: false });
         };
         let length = inside.len() - after.len() + gap;
         rest = start + length + 4;
         Some(Tag { body: inside[..length].trim_matches(is_padding), span: start..rest, closed: true })
     });
-    all.filter(|tag| !tag.body.starts_with('=') && !tag.body.contains('$') && find_pair(tag.body, b'{').is_none())
+    all.filter(|tag| tag.body.starts_with('=') || !tag.body.contains('$') && find_pair(tag.body, b'{').is_none())
 }
 
 /// The text with each tag turned into a word of the same length, so that YAML around the tags can be read.
@@ -79,8 +80,8 @@ mod tests {
     }
 
     #[test]
-    fn expressions_and_built_names_are_left_out() {
-        assert_eq!(bodies("{{=a.b}} {{a.{{item}}}} {{a.${X}.b}} {{c}}"), ["c"]);
+    fn built_names_are_left_out() {
+        assert_eq!(bodies("{{=a.b}} {{a.{{item}}}} {{a.${X}.b}} {{c}}"), ["=a.b", "c"]);
     }
 
     #[test]

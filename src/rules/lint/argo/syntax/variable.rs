@@ -55,6 +55,8 @@ impl Flow {
 pub enum Variable<'a> {
     /// Always there, or not Argo's.
     Free,
+    /// No name, but `=` and an expression.
+    Expression,
     /// Under one of the roots, and no variable of Argo's has that shape.
     Malformed,
     Input(Io, &'a str),
@@ -87,6 +89,9 @@ pub enum Fact<'a> {
 }
 
 pub fn parse(name: &str) -> Variable<'_> {
+    if name.starts_with('=') {
+        return Variable::Expression;
+    }
     let Some((root, path)) = name.split_once('.') else {
         return if name == "item" { Variable::Item } else { Variable::Free };
     };

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
 use super::Miss;
 use crate::manifest::Node;
@@ -31,9 +32,7 @@ impl<'r, 'a> Globals<'r, 'a> {
             is_unset.then(|| Miss::error(headline, help).warning_if(!analysis.is_runnable()))
         };
         match variable {
-            Variable::WorkflowParameter(name) => self
-                .lacks_parameter(name)
-                .then(|| Miss::error(format!("the workflow has no parameter `{name}`"), self.parameter_help(name))),
+            Variable::WorkflowParameter(name) => self.lacks_parameter(name).then(|| self.missing_parameter(name)),
             Variable::AllWorkflowParameters => {
                 let has_none =
                     analysis.arguments(Io::Parameter).all(|list| list.is_empty()) && self.lacks_parameter("");
@@ -62,9 +61,11 @@ impl<'r, 'a> Globals<'r, 'a> {
             && !analysis.has_unseen_base()
     }
 
-    fn parameter_help(&self, name: &str) -> String {
+    fn missing_parameter(&self, name: &str) -> Miss {
         let declared = self.analysis.arguments(Io::Parameter).flat_map(|list| list.names());
-        did_you_mean(self.analysis.advice.closest(name, declared), "declare it under the spec's `arguments.parameters`")
+        let (headline, meant) =
+            (format!("the workflow has no parameter `{name}`"), self.analysis.advice.closest(name, declared));
+        Miss::unknown(headline, name, meant, "declare it under the spec's `arguments.parameters`")
     }
 
     fn output(&self, io: Io, name: &str) -> Option<Miss> {
@@ -78,7 +79,7 @@ impl<'r, 'a> Globals<'r, 'a> {
 
     fn global_names(&self, io: Io) -> Option<BTreeSet<&'a str>> {
         let reach = Some(self.reach()).filter(|reach| reach.is_whole && !self.analysis.has_unseen_base())?;
-        let called = reach.templates.iter().map(|reached| reached.spec.templates[reached.place].as_ref());
+        let called = reach.templates.iter().map(|reached| &reached.spec.templates[reached.place]);
         let mut names = BTreeSet::new();
         for outputs in self.analysis.templates().chain(called).map(|template| &template.outputs[io as usize]) {
             if outputs.is_open() {
@@ -110,17 +111,27 @@ impl<'r, 'a> Globals<'r, 'a> {
         Some(Miss::error(format!("the object sets no {} `{key}`", map.trim_end_matches('s')), help).warning_if(true))
     }
 
-    fn refers_to_others(&self) -> bool {
-        let refers = |holder: Node| holder.get("templateRef").exists() || holder.get("hooks").exists();
-        self.analysis.base.is_some()
-            || refers(self.analysis.spec())
-            || self.analysis.calls().any(|call| !call.is_plain && refers(call.node))
+    /// Following each workflow's calls through a library that they share takes time by the product of their sizes.
+    /// What each library reads as a whole is known once, and usually shows that there is nothing to find.
+    fn may_lack_for_others(&self) -> bool {
+        let analysis = self.analysis;
+        let (mut pending, mut seen) = (vec![analysis.own.clone()], HashSet::from([Arc::as_ptr(&analysis.own)]));
+        while let Some(spec) = pending.pop() {
+            let others = spec.references().iter().filter_map(|reference| analysis.library.find(*reference));
+            for other in others.filter(|other| seen.insert(Arc::as_ptr(other))) {
+                if other.workflow_parameters().iter().any(|name| self.lacks_parameter(name)) {
+                    return true;
+                }
+                pending.push(other);
+            }
+        }
+        false
     }
 
     /// A WorkflowTemplate may read any workflow parameter, so it falls to the workflow that uses it to give them.
     pub fn check_called_objects(&self, findings: &mut Findings) {
         let analysis = self.analysis;
-        if !analysis.is_runnable() || !self.refers_to_others() {
+        if !analysis.is_runnable() || !self.may_lack_for_others() {
             return;
         }
         let (mut reads, mut reported) = (Vec::new(), HashSet::new());
@@ -135,11 +146,8 @@ impl<'r, 'a> Globals<'r, 'a> {
                     let (origin, reader) = (reached.origin, reached.spec.templates[reached.place].title());
                     let at =
                         Some(origin.at("templateRef.template")).filter(|it| it.exists()).unwrap_or(origin.get("name"));
-                    let draft = findings.report(
-                        at,
-                        format!("the workflow has no parameter `{name}`"),
-                        self.parameter_help(name),
-                    );
+                    let Miss { headline, help, .. } = self.missing_parameter(name);
+                    let draft = findings.report(at, headline, help);
                     draft.evidence(format!("{reader} of {} reads it", reached.spec.title()));
                     if analysis.base.is_none() && reached.spec.arguments[Io::Parameter as usize].first(name).is_some() {
                         draft.evidence("`templateRef` does not bring that object's own `arguments` along");

@@ -2,7 +2,7 @@
 
 use super::Miss;
 use crate::rules::lint::argo::model::presence::is_set;
-use crate::rules::lint::argo::model::{Analysis, Read, Template, did_you_mean, listed};
+use crate::rules::lint::argo::model::{Analysis, Read, Template, listed};
 use crate::rules::lint::argo::syntax::variable::{Flow, Io, Variable};
 
 pub fn input(analysis: &Analysis, read: &Read) -> Option<Miss> {
@@ -63,13 +63,15 @@ fn undeclared(analysis: &Analysis, template: &Template, io: Io, name: &str) -> M
     let inputs = &template.inputs[io as usize];
     let otherwise = if name.split_once('.').is_some_and(|(whole, _)| inputs.first(whole).is_some()) {
         "a tag reads a whole value; take a part of it with an expression, such as `{{=jsonpath(…)}}`".to_owned()
+    } else if name.contains([' ', '|', '(', '[']) {
+        "a plain tag holds one name; for an expression, start it with `{{=`".to_owned()
     } else if io == Io::Parameter && analysis.arguments(io).any(|list| list.first(name).is_some()) {
         format!("declare it under `inputs.parameters`, or read `workflow.parameters.{name}`")
     } else {
         format!("declare it under `inputs.{}`", io.key())
     };
-    let help = did_you_mean(analysis.advice.closest(name, inputs.names()), otherwise);
-    Miss::error(format!("{} has no input {} `{name}`", template.title(), io.noun()), help)
+    let headline = format!("{} has no input {} `{name}`", template.title(), io.noun());
+    Miss::unknown(headline, name, analysis.advice.closest(name, inputs.names()), otherwise)
 }
 
 pub fn item(analysis: &Analysis, read: &Read) -> Option<Miss> {
@@ -94,10 +96,8 @@ pub fn item(analysis: &Analysis, read: &Read) -> Option<Miss> {
             true => "the items are plain values: write `{{item}}`".to_owned(),
             false => format!("the items have {}", listed(known.iter().copied(), "and")),
         };
-        Miss::error(
-            format!("no item of {} has `{key}`", call.title()),
-            did_you_mean(analysis.advice.closest(key, known), otherwise),
-        )
+        let headline = format!("no item of {} has `{key}`", call.title());
+        Miss::unknown(headline, key, analysis.advice.closest(key, known), otherwise)
     };
     // Argo's validation keeps the items of a step for the steps after it, and the controller does not.
     let earlier =

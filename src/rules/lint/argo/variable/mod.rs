@@ -3,11 +3,11 @@ mod local;
 mod sibling;
 mod spelling;
 
-use super::model::{Analysis, Place, Read, Target};
+use super::model::{Analysis, Place, Read, Target, did_you_mean};
 use super::syntax::variable::{Io, Variable};
 use super::{ArgoRule, Findings, Rule};
 use crate::finding::Severity;
-use global::Globals;
+pub use global::Globals;
 
 pub const RULE: ArgoRule = Rule {
     id: "argo-variable",
@@ -36,26 +36,33 @@ These are warnings, because Argo starts the workflow or the value may come from 
 - an unknown parameter in a field that Argo does not check, such as a DAG template's `memoize`;
 - a near miss that Argo leaves as text, such as `{{input.parameters.x}}`.
 
-Expressions (`{{= … }}`), tags of other tools, tags outside templates, any workflow parameter in a WorkflowTemplate, and
-the outputs of a template that is not in the input stay quiet.
+Tags of other tools, tags outside templates, any workflow parameter in a WorkflowTemplate, and the outputs of a template
+that is not in the input stay quiet. The names in `{{= … }}` are checked by `argo-expression`.
 
 Correct the name, or declare the value."#,
     check,
 };
 
 /// Why a tag does not resolve.
-struct Miss {
-    severity: Severity,
-    headline: String,
-    help: String,
+pub struct Miss {
+    pub severity: Severity,
+    pub headline: String,
+    pub help: String,
+    /// One word of the name, and what it is a slip for.
+    pub correction: Option<(String, String)>,
 }
 
 impl Miss {
-    fn error(headline: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, headline: headline.into(), help: help.into() }
+    pub fn error(headline: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, headline: headline.into(), help: help.into(), correction: None }
     }
 
-    fn warning_if(self, is_uncertain: bool) -> Self {
+    pub fn unknown(headline: String, typed: &str, meant: Option<&str>, otherwise: impl Into<String>) -> Self {
+        let correction = meant.map(|meant| (typed.to_owned(), meant.to_owned()));
+        Self { correction, ..Self::error(headline, did_you_mean(meant, otherwise)) }
+    }
+
+    pub fn warning_if(self, is_uncertain: bool) -> Self {
         Self { severity: if is_uncertain { Severity::Warning } else { self.severity }, ..self }
     }
 }
@@ -63,18 +70,20 @@ impl Miss {
 fn check(analysis: &Analysis, findings: &mut Findings) {
     let globals = Globals::new(analysis);
     for read in &analysis.reads {
-        let Some(miss) = judge(analysis, &globals, read).or_else(|| local::inline(analysis, read)) else { continue };
+        let refused = || sibling::refused_status(analysis, read).or_else(|| local::inline(analysis, read));
+        let Some(miss) = judge(analysis, &globals, read).or_else(refused) else { continue };
         let is_checked = is_checked_by_argo(analysis, read);
         // Elsewhere the controller fills in more than Argo's validation knows of, such as a step's output in `volumes`.
         if is_checked || matches!(read.variable, Variable::Input(Io::Parameter, _) | Variable::WorkflowParameter(_)) {
-            let Miss { severity, headline, help } = miss.warning_if(!is_checked);
+            let Miss { severity, headline, help, .. } = miss.warning_if(!is_checked);
             findings.report(analysis.advice.part(read.node, read.tag.span.clone()), headline, help).severity(severity);
         }
     }
     globals.check_called_objects(findings);
 }
 
-fn judge(analysis: &Analysis, globals: &Globals, read: &Read) -> Option<Miss> {
+/// Why the controller has no such variable there. What only Argo's validation of tags refuses is left out.
+pub fn judge(analysis: &Analysis, globals: &Globals, read: &Read) -> Option<Miss> {
     if !read.tag.closed {
         return spelling::unclosed(read);
     }

@@ -2,10 +2,8 @@
 
 use super::Miss;
 use crate::rules::lint::argo::model::presence::{lacks, lacks_all};
-use crate::rules::lint::argo::model::{
-    Analysis, Call, Names, Place, Read, Template, TemplateType, did_you_mean, listed,
-};
-use crate::rules::lint::argo::syntax::variable::{Fact, Flow, Io};
+use crate::rules::lint::argo::model::{Analysis, Call, Names, Place, Read, Template, TemplateType, listed};
+use crate::rules::lint::argo::syntax::variable::{Fact, Flow, Io, Variable};
 
 pub fn judge(analysis: &Analysis, read: &Read, flow: Flow, name: &str, fact: Fact) -> Option<Miss> {
     let template = &analysis.own.templates[read.template];
@@ -16,16 +14,22 @@ pub fn judge(analysis: &Analysis, read: &Read, flow: Flow, name: &str, fact: Fac
         let miss = || {
             let meant = analysis.advice.closest(name, template.members.names());
             let otherwise = format!("name a {} of this template; values from elsewhere come in as inputs", flow.noun());
-            Miss::error(format!("{} has no {} `{name}`", template.title(), flow.noun()), did_you_mean(meant, otherwise))
+            Miss::unknown(format!("{} has no {} `{name}`", template.title(), flow.noun()), name, meant, otherwise)
         };
         return template.members.surely_lacks(name).then(miss);
     };
     let other = &template.calls[place];
-    if flow == Flow::Dag && fact == Fact::Status && read.call.is_none() && lacks(other.node, "hooks") {
-        let help = format!("use `valueFrom.expression: tasks['{name}'].status`");
-        return Some(Miss::error("Argo refuses a task's status as a tag in the DAG's outputs", help));
-    }
     unoffered(analysis, other, fact).or_else(|| too_early(template, read, place, fact).filter(|_| flow == Flow::Steps))
+}
+
+pub fn refused_status(analysis: &Analysis, read: &Read) -> Option<Miss> {
+    let Variable::Sibling(Flow::Dag, name, Fact::Status) = read.variable else { return None };
+    let template = &analysis.own.templates[read.template];
+    let task = &template.calls[template.members.only(name)?];
+    (read.tag.closed && read.call.is_none() && lacks(task.node, "hooks")).then(|| {
+        let help = format!("use `valueFrom.expression: tasks['{name}'].status`");
+        Miss::error("Argo refuses a task's status as a tag in the DAG's outputs", help)
+    })
 }
 
 fn out_of_reach(template: &Template, read: &Read, flow: Flow) -> Miss {
@@ -70,9 +74,9 @@ fn unoffered<'a>(analysis: &Analysis<'a>, call: &Call<'a>, fact: Fact) -> Option
         Fact::Output(io, name) => {
             let outputs = &callee.outputs[io as usize];
             outputs.surely_lacks(name).then(|| {
-                let help =
-                    did_you_mean(analysis.advice.closest(name, outputs.names()), describe_outputs(callee, io, name));
-                Miss::error(format!("{}, which has no output {} `{name}`", runs(), io.noun()), help)
+                let headline = format!("{}, which has no output {} `{name}`", runs(), io.noun());
+                let meant = analysis.advice.closest(name, outputs.names());
+                Miss::unknown(headline, name, meant, describe_outputs(callee, io, name))
             })
         }
         Fact::Ip => {

@@ -41,7 +41,7 @@ pub fn check(context: &Context, findings: &mut Findings) {
 fn check_reference(context: &Context, findings: &mut Findings) {
     let reference = context.object.spec().get("runtimeRef");
     one_of(&RULE, reference.get("apiGroup"), &["trainer.kubeflow.org"], findings);
-    let is_there = |kind, name| !context.index.candidates(context.object, kind, name).is_empty();
+    let is_there = |kind, name| context.index.candidates(context.object, kind, name).next().is_some();
     let Some(name) = reference.get("name").str() else { return };
     let only_other_kind = is_there(Kind::TrainingRuntime, name) && !is_there(Kind::ClusterTrainingRuntime, name);
     if name.is_empty() {

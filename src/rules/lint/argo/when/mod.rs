@@ -1,0 +1,128 @@
+mod grammar;
+mod spelling;
+mod typing;
+mod values;
+
+use super::model::{Analysis, Call};
+use super::problem::{Outcome, Problem};
+use super::syntax::when::{self, Class};
+use super::{ArgoRule, Findings, Rule};
+use crate::finding::Severity;
+use crate::k8s::kind::Kind;
+use crate::manifest::Node;
+use grammar::Verdict;
+use values::Values;
+
+pub const RULE: ArgoRule = Rule {
+    id: "argo-when",
+    severity: Severity::Error,
+    summary: "A `when` cannot be evaluated, or never holds",
+    doc: r#"Argo puts the values of the tags into the text of a `when`, and then gives that text to govaluate. A condition that
+fails there ends its step or task in Error, after all before it has run. A CronWorkflow then starts no run, and a metric
+is not recorded. `argo lint` does not tell.
+
+```yaml
+when: "{{steps.check.outputs.result}} == out-of-stock"       # a subtraction
+when: "'{{steps.check.outputs.result}}' == 'out-of-stock'"   # right
+```
+
+govaluate has no variables, no functions, and none of `and`, `or`, `not` and `=`. Text without quotes must be one
+word: a hyphen, slash, dot or space takes it apart. In a CronWorkflow, all text needs quotes.
+
+It is an error if the condition fails for any value of its tags, each taken as one value. These are warnings:
+
+- a failure after `&&`, `||` or `?`, which need not be reached;
+- a failure for a value that the object gives to a tag, as a parameter, an argument or an item;
+- quotes on one side only, as in `'{{x}}' == true` or `{{x}} == 'us-east-1'`;
+- a status that is compared with a word such as `Success` or `Errored`, which is no phase.
+
+A tag without quotes stays quiet while nothing shows that its value is more than a word. What is inside `{{= … }}` is
+checked by `argo-expression`.
+
+`--fix` adds the quotes, and corrects an operator of another language."#,
+    check,
+};
+
+fn check(analysis: &Analysis, findings: &mut Findings) {
+    let mut report = |node: Node, problems: Vec<Problem>| {
+        problems.into_iter().for_each(|problem| problem.report(analysis, node, 0, findings));
+    };
+    let values = Values::new(analysis);
+    for (place, template) in analysis.templates().enumerate() {
+        for call in &template.calls {
+            let node = call.node.get("when");
+            let Some(source) = node.str() else { continue };
+            let mut problems = judge(source, true);
+            if problems.is_empty() && !analysis.is_embedded() {
+                problems.extend(with_known_values(analysis, &values, node, place, call));
+            }
+            report(node, problems);
+        }
+    }
+    for owner in analysis.templates().map(|template| template.node).chain([analysis.spec()]) {
+        for node in owner.get("metrics").get("prometheus").items().map(|metric| metric.get("when")) {
+            report(node, judge(node.str().unwrap_or_default(), true));
+        }
+    }
+    if analysis.kind() == Kind::CronWorkflow {
+        let node = analysis.root().at("spec.when");
+        report(node, judge(node.str().unwrap_or_default(), false));
+    }
+}
+
+fn judge(source: &str, has_bare_strings: bool) -> Vec<Problem> {
+    const MOST: usize = 20;
+    let tokens = when::tokens(source);
+    // Outside quotes, a backslash makes any character part of what stands before it.
+    let has_escape =
+        tokens.iter().any(|token| token.class != Class::Text && !token.has_hole && token.text.contains('\\'));
+    if source.is_empty() || has_escape {
+        return Vec::new();
+    }
+    let problems = match grammar::check(source, &tokens, has_bare_strings) {
+        Verdict::Sound => typing::check(source, &tokens, has_bare_strings),
+        Verdict::Unknown => Vec::new(),
+        Verdict::Faulty(problem) => vec![problem],
+    };
+    let explain = |problem: Problem| match problem.outcome {
+        Outcome::Misleads => problem,
+        Outcome::MayFail | Outcome::Fails => spelling::explain(source, &tokens, problem),
+    };
+    problems.into_iter().take(MOST).map(explain).collect()
+}
+
+fn with_known_values<'a>(
+    analysis: &Analysis<'a>,
+    values: &Values<'_, 'a>,
+    node: Node,
+    place: usize,
+    call: &Call<'a>,
+) -> Option<Problem> {
+    let source = node.str()?;
+    when::holes(source).into_iter().find_map(|hole| {
+        let tag = &source[hole.clone()];
+        let name = tag.strip_prefix("{{")?.strip_suffix("}}")?.trim();
+        let filled = |value: &str| format!("{}{value}{}", &source[..hole.start], &source[hole.end..]);
+        let fails = |value: &&str| {
+            let text = filled(value);
+            analysis.advice.spend(text.len() * 100)
+                && judge(&text, true).iter().any(|it| it.outcome != Outcome::Misleads)
+        };
+        let value = values.of(name, place, call).into_iter().find(fails)?;
+        let help = match source[..hole.start].ends_with(['\'', '"']) || value.contains(['\'', '"']) {
+            true => "write the whole condition as an expression in `{{= … }}`, which takes any value".to_owned(),
+            false => format!("if it is text, write `'{tag}'`, and put what it is compared with in quotes too"),
+        };
+        let mut problem = Problem::new(
+            Outcome::MayFail,
+            hole.clone(),
+            format!("the condition fails when `{name}` is \"{value}\""),
+            help,
+        );
+        problem.evidence = Some(format!("this object gives it that value, and Argo then evaluates: {}", filled(value)));
+        Some(problem)
+    })
+}
+
+#[cfg(test)]
+mod tests;
