@@ -42,6 +42,22 @@ pub struct Location {
     pub column: usize,
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
+    /// What this place was rendered from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<SourceFile>,
+    /// `file` names a pipe, and nothing that can be opened.
+    #[serde(skip)]
+    pub is_in_stream: bool,
+    /// `file` does not tell which object is meant.
+    #[serde(skip)]
+    pub is_among_others: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct SourceFile {
+    pub file: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
 }
 
 /// The offending line, cut to a window if it is very long.
