@@ -165,7 +165,7 @@ impl Loaded {
         });
         let is_snapshot = !sections.is_empty();
         if !is_snapshot {
-            self.seen.append(&mut seen);
+            self.seen.extend(seen);
         }
         for Section { header, .. } in sections {
             let snapshot = &mut self.snapshot;

@@ -90,11 +90,13 @@ pub fn add_unreadable(snapshot: &mut Snapshot, from: Provenance, json: &str, cau
     let present = add_presence(snapshot, from, json);
     // A pod or a job that is present counts as such. What other objects would have shown is unknown.
     let is_stand_in_enough = from.kind == Kind::Pod || (from.kind.is_job() && !from.kind.is_part());
+    let gap = Gap::new(from.kind, Some(&object.namespace), format!("{object} cannot be read"));
+    let is_first = snapshot.unreadable_names.insert(object.clone());
     if present.is_none() || !is_stand_in_enough {
-        snapshot.coverage.record_gap(Gap::new(from.kind, Some(&object.namespace), format!("{object} cannot be read")));
+        if is_first { snapshot.coverage.gaps.push(gap) } else { snapshot.coverage.record_gap(gap) }
     }
     let unreadable = Unreadable { object, cause, origin: from.origin };
-    if !snapshot.unreadable.contains(&unreadable) {
+    if is_first || !snapshot.unreadable.contains(&unreadable) {
         snapshot.unreadable.push(unreadable);
     }
     present

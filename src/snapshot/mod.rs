@@ -26,6 +26,8 @@ use store::{Object, Store};
 pub struct Snapshot {
     pub objects: Store,
     pub unreadable: Vec<Unreadable>,
+    /// So that only an object that is read twice is looked for among the others.
+    pub unreadable_names: BTreeSet<ObjectRef>,
     /// The uids of objects that were read only to judge others.
     pub evidence_only: BTreeSet<String>,
     pub coverage: Coverage,

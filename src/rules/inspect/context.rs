@@ -52,6 +52,8 @@ pub struct Context<'a> {
     pub snapshot: &'a Snapshot,
     pub graph: &'a Graph<'a>,
     pub options: &'a JudgeOptions,
+    /// The unfinished workflows that say they hold each lock.
+    pub lock_holders: OnceCell<BTreeMap<String, Vec<JobId>>>,
     consulted: RefCell<BTreeSet<Consulted>>,
     argo_instances: OnceCell<BTreeMap<String, BTreeSet<String>>>,
 }
@@ -62,6 +64,7 @@ impl<'a> Context<'a> {
             snapshot: graph.snapshot,
             graph,
             options,
+            lock_holders: OnceCell::new(),
             consulted: RefCell::default(),
             argo_instances: OnceCell::new(),
         }
