@@ -10,6 +10,19 @@ pub struct Framework {
     pub help: &'static str,
 }
 
+const REJECTED: &str = "Trainer's webhook rejects the job";
+
+impl Framework {
+    /// For a job that is stored, which no webhook has rejected.
+    pub fn consequence_once_admitted(&self) -> &'static str {
+        if self.consequence == REJECTED {
+            "the runtime sets it too, and if the two differ the processes may not find each other"
+        } else {
+            self.consequence
+        }
+    }
+}
+
 pub const OPEN_MPI_VARIABLES: &[&str] = &[
     "OMPI_MCA_orte_default_hostfile",
     "OMPI_MCA_orte_keep_fqdn_hostnames",
@@ -29,14 +42,14 @@ pub const FRAMEWORKS: &[Framework] = &[
         policy_key: "torch",
         title: "Torch",
         variables: &["PET_NNODES", "PET_NPROC_PER_NODE", "PET_NODE_RANK", "PET_MASTER_ADDR", "PET_MASTER_PORT"],
-        consequence: "Trainer's webhook rejects the job",
+        consequence: REJECTED,
         help: "remove it; numNodes and numProcPerNode set the job's size",
     },
     Framework {
         policy_key: "xgboost",
         title: "XGBoost",
         variables: &["DMLC_TRACKER_URI", "DMLC_TRACKER_PORT", "DMLC_TASK_ID", "DMLC_NUM_WORKER"],
-        consequence: "Trainer's webhook rejects the job",
+        consequence: REJECTED,
         help: "remove it; the runtime derives it from the job",
     },
     Framework {

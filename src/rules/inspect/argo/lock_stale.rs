@@ -1,6 +1,9 @@
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 
 use crate::finding::Item;
+use crate::k8s::meta::JobId;
 use crate::kinds::argo::{Holder, Lock, Node, NodeType, Workflow};
 use crate::rules::inspect::prelude::*;
 
@@ -77,14 +80,26 @@ fn as_holder(context: &Context, workflow: &Workflow) -> Option<Diagnosis> {
 }
 
 fn has_live_holder(context: &Context, lock: &Lock) -> bool {
-    let mut unfinished = context.snapshot.all::<Workflow>(Kind::Workflow).filter(|workflow| !workflow.is_finished());
-    unfinished.any(|workflow| {
-        let holders = workflow.locks.holding().filter(|held| held.name() == lock.name()).flat_map(Lock::holders);
-        // A short key does not say which namespace it is from, but this workflow's own entry does.
-        holders
-            .map(|holder| Holder { namespace: &workflow.meta.namespace, ..holder })
-            .any(|holder| ended(context, lock, &holder).is_none())
-    })
+    let by_lock = context.lock_holders.get_or_init(|| {
+        let mut by_lock: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for workflow in context.snapshot.all::<Workflow>(Kind::Workflow).filter(|workflow| !workflow.is_finished()) {
+            for held in workflow.locks.holding() {
+                by_lock.entry(held.name().to_owned()).or_default().push(JobId::of(&workflow.meta));
+            }
+        }
+        by_lock
+    });
+    let find =
+        |id: &JobId| context.snapshot.find::<Workflow>(Kind::Workflow, &id.namespace, &id.name).collect::<Vec<_>>();
+    by_lock.get(lock.name()).into_iter().flatten().flat_map(find).filter(|workflow| !workflow.is_finished()).any(
+        |workflow| {
+            let holders = workflow.locks.holding().filter(|held| held.name() == lock.name()).flat_map(Lock::holders);
+            // A short key does not say which namespace it is from, but this workflow's own entry does.
+            holders
+                .map(|holder| Holder { namespace: &workflow.meta.namespace, ..holder })
+                .any(|holder| ended(context, lock, &holder).is_none())
+        },
+    )
 }
 
 /// `None` where the holder is alive, or might be.

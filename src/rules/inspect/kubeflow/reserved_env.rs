@@ -20,11 +20,11 @@ fn check(context: &Context, job: &TrainJob) -> Option<Diagnosis> {
     let names = some_of(reserved.iter().map(|(_, name, _)| name), 5);
     let headline = format!("{} sets {names}, which the {} runtime owns", job.meta, framework.title);
     let path = KeyPath::of(&["spec", "trainer", "env"]).index(*index).key("name");
-    let diagnosis = Diagnosis::new(headline, job.meta.stored_at()).evidence(framework.consequence).at(path);
-    let advice = if job.meta.uid.is_empty() {
-        framework.help
+    let (consequence, advice) = if job.meta.uid.is_empty() {
+        (framework.consequence, framework.help)
     } else {
-        "spec.trainer cannot be changed, so create the job again without it"
+        (framework.consequence_once_admitted(), "spec.trainer cannot be changed, so create the job again without it")
     };
+    let diagnosis = Diagnosis::new(headline, job.meta.stored_at()).evidence(consequence).at(path);
     Some(Diagnosis { shows_excerpt: true, ..diagnosis.advice(advice) })
 }
