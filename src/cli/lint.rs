@@ -12,6 +12,7 @@ use super::RuleArgs;
 #[command(after_help = "Examples:
   kubectl jobdoctor lint .
   helm template . | kubectl jobdoctor lint -
+  kubectl jobdoctor lint --render charts/ overlays/
   kubectl jobdoctor lint --fix workflows/
   kubectl jobdoctor lint -o sarif . > jobdoctor.sarif
   kubectl jobdoctor lint --live -A --rule reserved-env")]
@@ -25,6 +26,9 @@ pub struct LintArgs {
     /// Check the objects in the cluster instead of files
     #[arg(long, conflicts_with_all = ["paths", "filename", "fixing"])]
     pub live: bool,
+    /// Check what helm and kubectl kustomize render from the charts and kustomizations that the paths belong to
+    #[arg(long, conflicts_with_all = ["live", "fixing"])]
+    pub render: bool,
     /// Check fields against the CustomResourceDefinitions in this file or folder; repeatable
     #[arg(long, value_name = "PATH")]
     pub crd: Vec<PathBuf>,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Source, Tree, input, limits};
 
-const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 pub struct Patches(HashSet<PathBuf>);
 

@@ -12,6 +12,7 @@ pub mod kustomize;
 pub mod limits;
 mod list;
 mod node;
+pub mod origin;
 mod quick;
 pub mod save;
 mod scalar;
@@ -23,7 +24,7 @@ mod tree;
 
 pub use input::sources;
 pub use list::{Entry, entries};
-pub use node::Node;
+pub use node::{Node, keys};
 pub use source::{Error, Source};
 #[cfg(test)]
 pub use tests::upstream;

@@ -38,8 +38,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn get(self, name: &str) -> Self {
-        let named =
-            |key: Id| range(self.tree.nodes[key as usize].content).len() == name.len() && self.tree.scalar(key) == name;
+        let named = |key: Id| self.tree.is_scalar(key, name);
         match self.pairs().iter().find(|[key, _]| named(*key)) {
             Some(&[key, id]) => Self { id, key, ..self },
             None => Self { id: ABSENT, ..self },
@@ -48,8 +47,14 @@ impl<'a> Node<'a> {
 
     /// Several lookups: `at("spec.trainer.env")`.
     pub fn at(self, dotted: &str) -> Self {
-        // `split` with a character sets up a search that is slow for strings this short.
-        dotted.split(['.']).fold(self, Self::get)
+        let mut node = self;
+        for key in keys(dotted) {
+            node = node.get(key);
+            if node.id == ABSENT {
+                break;
+            }
+        }
+        node
     }
 
     pub fn item(self, index: usize) -> Self {
@@ -200,6 +205,17 @@ impl<'a> Node<'a> {
     pub(super) fn tree_text(self) -> &'a str {
         self.tree.text
     }
+}
+
+/// The keys of a dotted path. `split` sets up a search that is slow for strings this short.
+pub fn keys(dotted: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(dotted);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = text.bytes().position(|byte| byte == b'.').unwrap_or(text.len());
+        rest = text.get(end + 1..);
+        text.get(..end)
+    })
 }
 
 impl From<Node<'_>> for Span {

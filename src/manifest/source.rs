@@ -17,6 +17,8 @@ pub struct Source {
     /// What the file's byte order mark said, if it had one.
     marked_as: Option<&'static Encoding>,
     line_starts: OnceLock<Vec<u32>>,
+    /// How many characters precede each block, so that a column in a very long line need not be counted from its start.
+    characters_before: OnceLock<Vec<usize>>,
 }
 
 /// Why a source, or part of it, could not be read.
@@ -31,10 +33,12 @@ pub struct Error {
 
 /// Bytes of context on each side of an excerpt's mark.
 const CONTEXT: usize = 80;
+const BLOCK: usize = 1024;
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), path: None, text: text.into(), marked_as: None, line_starts: OnceLock::new() }
+        let (line_starts, characters_before) = Default::default();
+        Self { name: name.into(), path: None, text: text.into(), marked_as: None, line_starts, characters_before }
     }
 
     pub fn decode(name: String, path: Option<PathBuf>, bytes: Vec<u8>) -> Result<Self, Error> {
@@ -86,6 +90,26 @@ impl Source {
         })
     }
 
+    fn characters_in(&self, span: Span) -> usize {
+        let count = |bytes: &[u8]| bytes.iter().filter(|byte| !matches!(byte, 0x80..0xc0)).count();
+        let bytes = self.text.as_bytes();
+        if span.len() < BLOCK {
+            return count(&bytes[span]);
+        }
+        let totals = self.characters_before.get_or_init(|| {
+            let mut totals = vec![0];
+            bytes.chunks(BLOCK).for_each(|block| totals.push(totals[totals.len() - 1] + count(block)));
+            totals
+        });
+        let before = |at: usize| totals[at / BLOCK] + count(&bytes[at - at % BLOCK..at]);
+        before(span.end) - before(span.start)
+    }
+
+    /// Standard input, a pipe or a program's output: nothing that a person can open.
+    pub fn is_stream(&self) -> bool {
+        self.path.as_ref().is_none_or(|path| ["/dev/fd", "/dev/stdin", "/proc"].iter().any(|it| path.starts_with(it)))
+    }
+
     pub fn locate(&self, span: Span) -> Location {
         let text = &self.text;
         let start = text.floor_char_boundary(span.start.min(text.trim_end_matches(['\r', '\n']).len()));
@@ -96,6 +120,25 @@ impl Source {
         let rest = rest.split(['\r', '\n']).next().unwrap_or_default();
         let marked = start - from..start - from + rest.floor_char_boundary(span.end.saturating_sub(start));
         let excerpt = Some(Excerpt { text: text[from..start + rest.len()].to_owned(), marked });
-        Location { file: self.name.clone(), line, column: text[line_start..start].chars().count() + 1, excerpt }
+        let (file, column) = (self.name.clone(), self.characters_in(line_start..start) + 1);
+        Location { file, line, column, excerpt, source: None, is_in_stream: self.is_stream(), is_among_others: false }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(32))]
+
+        #[test]
+        fn a_column_counts_characters_in_a_line_of_any_length(above in "[aé𝄞]{0,900}", before in "[aé𝄞]{0,2000}") {
+            let source = Source::new("a", format!("{above}\n{before}x"));
+            let at = source.locate(source.text.len() - 1..source.text.len());
+            prop_assert_eq!((at.line, at.column), (2, before.chars().count() + 1));
+        }
     }
 }

@@ -153,6 +153,13 @@ impl<'s> Tree<'s> {
         store.get(range(raw.content)).unwrap_or_default()
     }
 
+    /// Lookups spend most of their time here, and most keys differ in length.
+    pub(super) fn is_scalar(&self, id: Id, text: &str) -> bool {
+        let Raw { content: (start, end), decoded, .. } = self.nodes[id as usize];
+        let store = if decoded { &self.decoded } else { self.text };
+        (end - start) as usize == text.len() && store.as_bytes().get(range((start, end))) == Some(text.as_bytes())
+    }
+
     pub(super) fn children(&self, id: Id) -> &[Id] {
         &self.links[range(self.nodes[id as usize].content)]
     }

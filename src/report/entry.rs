@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
-use crate::finding::{Excerpt, Finding, Location, Severity};
+use crate::finding::{Excerpt, Finding, Location, Severity, SourceFile};
 use crate::text::printable;
 
 pub const BOLD: Style = Style::new().bold();
@@ -29,6 +29,7 @@ pub fn render(finding: &Finding, wide: bool) -> String {
         }
         None => {}
     }
+    text.extend(whereabouts(finding).map(|words| format!("  in {}\n", printable(&words))));
     for line in &message.evidence {
         text += &format!("  {}\n", printable(line));
     }
@@ -42,6 +43,15 @@ pub fn render(finding: &Finding, wide: bool) -> String {
     text += &format!("  {BOLD}help{BOLD:#}: {}\n", printable(advice.trim_end()));
     text.extend(finding.command.iter().map(|command| format!("    {}\n", printable(command))));
     text
+}
+
+/// The object and the file that it was rendered from, where the location alone does not tell them.
+pub fn whereabouts(finding: &Finding) -> Option<String> {
+    let location = finding.location.as_ref().filter(|location| location.is_among_others)?;
+    let object = if finding.object.kind.is_empty() { None } else { Some(finding.object.to_string()) };
+    let Some(SourceFile { file, line }) = &location.source else { return object };
+    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+    Some(format!("{}, rendered from {file}{line}", object.as_deref().unwrap_or("a document")))
 }
 
 fn position(location: &Location) -> String {

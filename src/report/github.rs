@@ -1,7 +1,7 @@
 //! `-o github`: workflow commands, which GitHub Actions shows as annotations.
 
 use super::Report;
-use super::repository::repository_path;
+use super::repository::{Mark, mark, subject};
 use crate::finding::{Finding, Severity};
 use crate::text::printable;
 
@@ -16,14 +16,13 @@ fn annotation(finding: &Finding) -> String {
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    let (place, subject) = match &finding.location {
-        Some(at) => (
-            format!("file={},line={},col={},", property(&repository_path(&at.file)), at.line, at.column),
-            String::new(),
-        ),
-        None => (String::new(), format!("{}: ", finding.object)),
-    };
-    let message = data(&format!("{subject}{}\nhelp: {}", finding.message, finding.help));
+    let mut place = String::new();
+    if let Some(Mark { file, line, column }) = finding.location.as_ref().and_then(mark) {
+        place += &format!("file={},", property(&file));
+        place.extend(line.map(|line| format!("line={line},")));
+        place.extend(column.map(|column| format!("col={column},")));
+    }
+    let message = data(&format!("{}{}\nhelp: {}", subject(finding), finding.message, finding.help));
     format!("::{command} {place}title={}::{message}\n", property(finding.rule))
 }
 

@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::Report;
-use super::repository::repository_path;
+use super::repository::{Mark, mark, subject};
 use crate::finding::{Finding, Location};
 use crate::rules;
 
@@ -46,25 +46,31 @@ pub fn log(report: &Report) -> Value {
 }
 
 fn result(finding: &Finding) -> Value {
-    let location = match &finding.location {
-        Some(location) => json!({"physicalLocation": physical(location)}),
-        None => json!({"logicalLocations": [{"fullyQualifiedName": finding.object.to_string(), "kind": "resource"}]}),
-    };
-    let message = message(&format!("{}. Help: {}", finding.message, finding.help));
+    let (mut location, at) = (json!({}), finding.location.as_ref());
+    if let Some(physical) = at.and_then(physical) {
+        location["physicalLocation"] = physical;
+    }
+    if at.is_none_or(|at| at.is_among_others) {
+        location["logicalLocations"] = json!([{"fullyQualifiedName": finding.object.to_string(), "kind": "resource"}]);
+    }
+    let message = message(&format!("{}{}. Help: {}", subject(finding), finding.message, finding.help));
     json!({"ruleId": finding.rule, "level": finding.severity, "message": message, "locations": [location]})
 }
 
-/// Square brackets make a link, unless a backslash escapes them.
+/// Square brackets make a link unless a backslash escapes them, and braces a placeholder unless they are doubled.
 fn message(text: &str) -> Value {
-    json!({"text": text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")})
+    let without_links = text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    json!({"text": without_links.replace('{', "{{").replace('}', "}}")})
 }
 
-fn physical(at: &Location) -> Value {
-    let path = repository_path(&at.file);
-    let scheme = if path.starts_with('/') { "file://" } else { "" };
-    let width = at.excerpt.as_ref().map_or(0, |excerpt| excerpt.text[excerpt.marked.clone()].chars().count());
-    json!({
-        "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(&path, NOT_IN_PATHS))},
-        "region": {"startLine": at.line, "startColumn": at.column, "endColumn": at.column + width.max(1)},
-    })
+fn physical(at: &Location) -> Option<Value> {
+    let Mark { file, line, column } = mark(at)?;
+    let scheme = if file.starts_with('/') { "file://" } else { "" };
+    let mut region = json!({"startLine": line.unwrap_or(1)});
+    if let Some(column) = column {
+        let width = at.excerpt.as_ref().map_or(0, |excerpt| excerpt.text[excerpt.marked.clone()].chars().count());
+        (region["startColumn"], region["endColumn"]) = (column.into(), (column + width.max(1)).into());
+    }
+    let uri = format!("{scheme}{}", utf8_percent_encode(&file, NOT_IN_PATHS));
+    Some(json!({"artifactLocation": {"uri": uri}, "region": region}))
 }

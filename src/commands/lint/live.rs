@@ -12,6 +12,8 @@ use crate::commands::{input, live};
 use crate::finding::{Finding, Severity};
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::ObjectRef;
+use crate::k8s::near_miss;
+use crate::k8s::table::Role;
 use crate::manifest::Source;
 use crate::rules::lint::Object;
 use crate::rules::lint::engine::File;
@@ -23,7 +25,7 @@ pub fn read(args: &ClusterArgs) -> Result<Input> {
         let cluster = live::connect(args).await?;
         let selection = input::scope(selection, args, &cluster)?;
         let progress = live::progress(None, "{spinner} reading: {human_pos} objects so far");
-        let (mut input, mut files) = (Input::default(), BTreeMap::new());
+        let (mut input, mut files, mut forbidden) = (Input::default(), BTreeMap::new(), Vec::new());
         let is_selected = |kind: &Kind| kind.is_namespaced() || args.all_namespaces;
         let selected = Object::KINDS.into_iter().filter(is_selected).map(|kind| (kind, false));
         // `-n` and `-l` choose what is checked, but never hide what that refers to.
@@ -35,7 +37,8 @@ pub fn read(args: &ClusterArgs) -> Result<Input> {
             let keep = |provenance, json: &str| {
                 progress.inc(1);
                 match reduce(provenance, json) {
-                    Ok(source) => {
+                    Ok(None) => {}
+                    Ok(Some(source)) => {
                         _ = files.entry(source.name.clone()).or_insert(File { is_background, ..source.into() })
                     }
                     Err(error) => input.problems.push(format!("a {kind} cannot be read: {error}")),
@@ -43,12 +46,22 @@ pub fn read(args: &ClusterArgs) -> Result<Input> {
             };
             let namespace = selection.namespace.as_deref();
             if let Err(error) = cluster.list(kind, namespace, &Query { labels, ..Query::default() }, keep).await {
-                let list = if is_background { &mut input.gaps } else { &mut input.problems };
-                list.push(error.to_string());
+                if is_background {
+                    input.gaps.push(format!("references were not followed: {error}"));
+                } else if kind.info().role == Role::AdvisedJob && !error.is_inconclusive() && !error.is_general() {
+                    forbidden.push(kind.to_string());
+                } else {
+                    input.problems.push(error.to_string());
+                }
             }
         }
+        if !forbidden.is_empty() {
+            input
+                .gaps
+                .push(format!("you may not list these kinds, so they were not checked: {}", forbidden.join(", ")));
+        }
         drop(progress);
-        live::note_if_none_is_installed(&cluster, &Object::KINDS);
+        live::note_if_none_is_installed(&cluster, &near_miss::KINDS);
         input.files = files.into_values().collect();
         input.cluster_scope =
             Some(selection.namespace.map_or("all namespaces".to_owned(), |it| format!("namespace {it}")));
@@ -57,25 +70,27 @@ pub fn read(args: &ClusterArgs) -> Result<Input> {
 }
 
 pub fn note_gap(cause: &str) -> Finding {
-    let headline = format!("references were not followed: {cause}");
     let help = "ask for that right, or lint the files that define them".to_owned();
-    Finding::new("not-checked", Severity::Note, ObjectRef::default(), headline, help)
+    Finding::new("not-checked", Severity::Note, ObjectRef::default(), cause.to_owned(), help)
 }
 
-/// Leaves out the bulky parts that no rule reads.
-fn reduce(Provenance { kind, version, .. }: Provenance, json: &str) -> serde_json::Result<Source> {
+/// Leaves out the bulky parts that no rule reads. `None` for a Job or JobSet that another object made from its template.
+fn reduce(Provenance { kind, version, .. }: Provenance, json: &str) -> serde_json::Result<Option<Source>> {
     type Fields<'a> = BTreeMap<String, &'a RawValue>;
     let mut object: Fields = serde_json::from_str(json)?;
     let part =
         |name| serde_json::from_str::<Fields>(object.get(name).map_or("{}", |raw| raw.get())).unwrap_or_default();
     let (mut metadata, mut status) = (part("metadata"), part("status"));
+    if matches!(kind, Kind::Job | Kind::JobSet) && metadata.contains_key("ownerReferences") {
+        return Ok(None);
+    }
     metadata.remove("managedFields");
     status.retain(|name, _| name == "phase");
     let field = |name| metadata.get(name).map_or("", |raw| raw.get());
     let name = format!("{kind}/{}/{}", field("namespace"), field("name"));
     let replaced = [
         ("apiVersion", to_raw_value(&kind.api_version(version))?),
-        ("kind", to_raw_value(&kind)?),
+        ("kind", to_raw_value(kind.info().kind)?),
         ("metadata", to_raw_value(&metadata)?),
         ("status", to_raw_value(&status)?),
     ];
@@ -83,5 +98,5 @@ fn reduce(Provenance { kind, version, .. }: Provenance, json: &str) -> serde_jso
     if status.is_empty() {
         object.remove("status");
     }
-    Ok(Source::new(name, serde_json::to_string(&object)?))
+    Ok(Some(Source::new(name, serde_json::to_string(&object)?)))
 }

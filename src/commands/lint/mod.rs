@@ -3,6 +3,11 @@
 mod files;
 mod fixes;
 mod live;
+mod origins;
+mod projects;
+mod render;
+
+use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
 
@@ -28,10 +33,12 @@ struct Input {
     /// The files that were passed over as templates.
     templates: Vec<String>,
     problems: Vec<String>,
-    /// Why objects that others may refer to were not seen.
+    /// What went unchecked, and why.
     gaps: Vec<String>,
     /// With `--live`, what was read: "namespace ml".
     cluster_scope: Option<String>,
+    /// With `--render`, what each stream was made of.
+    projects: HashMap<String, projects::Project>,
 }
 
 pub fn run(args: &LintArgs, global: &GlobalArgs) -> Result<Exit> {
@@ -43,7 +50,13 @@ pub fn run(args: &LintArgs, global: &GlobalArgs) -> Result<Exit> {
     let reads_stdin = paths.iter().any(|path| manifest::input::is_standard_input(path));
     ensure!(!args.fix || args.diff || !reads_stdin, "--fix cannot change standard input; use --diff");
 
-    let mut input = if args.live { live::read(&global.cluster)? } else { files::read(&paths, &config, &settings) };
+    let mut input = if args.live {
+        live::read(&global.cluster)?
+    } else if args.render {
+        render::read(&paths, &config)
+    } else {
+        files::read(&paths, &config, &settings)
+    };
     if args.diff {
         fixes::print_diff(&mut input, &settings, args.unsafe_fixes)?;
     } else if args.fix {
@@ -76,7 +89,7 @@ fn summarise(input: Input, outcomes: Vec<Outcome>, settings: &Settings) -> Repor
     fn file(finding: &Finding) -> Option<&str> {
         finding.location.as_ref().map(|location| location.file.as_str())
     }
-    let Input { files, mut findings, mut passed_over, mut templates, problems, gaps, cluster_scope } = input;
+    let Input { files, mut findings, mut passed_over, mut templates, problems, gaps, cluster_scope, projects } = input;
     let mut objects = 0;
     for (outcome, File { source, .. }) in outcomes.into_iter().zip(&files) {
         if outcome.is_template {
@@ -91,6 +104,7 @@ fn summarise(input: Input, outcomes: Vec<Outcome>, settings: &Settings) -> Repor
     if cluster_scope.is_some() {
         findings.iter_mut().for_each(|finding| finding.location = None);
     }
+    origins::resolve(&mut findings, &projects);
     findings.extend(
         gaps.iter().map(|cause| live::note_gap(cause)).filter(|note| !settings.filter.ignore.contains(&note.rule)),
     );

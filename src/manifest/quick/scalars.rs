@@ -72,6 +72,9 @@ impl<'s, F: FnMut(Event<'s>, Span) -> Result<(), Fault>> Reader<'s, F> {
     fn words(&mut self, in_flow: bool) -> Step<&'s str> {
         let (start, mut at) = (self.at, self.at);
         loop {
+            // Most bytes are letters, and a loop of their own passes them fastest.
+            let rest = self.text.as_bytes().get(at..).unwrap_or_default();
+            at += rest.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
             match self.byte(at) {
                 b'\n' => break,
                 b':' if self.is_blank(at + 1) => break,
