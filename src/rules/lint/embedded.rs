@@ -1,6 +1,6 @@
 //! Objects in the `resource.manifest` of an Argo template.
 
-use super::Object;
+use super::{Object, argo};
 use crate::manifest::{self, Node, Tree, template};
 
 pub struct Manifest<'a> {
@@ -14,17 +14,13 @@ pub fn manifests<'a>(host: &'a Object<'a>) -> Vec<Manifest<'a>> {
     if !host.is_argo() {
         return Vec::new();
     }
-    let mut resources = Vec::new();
-    for spec in [host.spec(), host.spec().get("workflowSpec")] {
-        spec.get("templates").items().for_each(|template| collect_resources(template, &mut resources));
-    }
     let read = |resource: Node<'a>| {
         let (manifest, action) = (resource.get("manifest"), resource.get("action").str());
         let text = manifest.str().filter(|_| !matches!(action, Some("get" | "delete")))?;
         let tree = Tree::parse_within(manifest, &template::mask_tags(text))?;
         Some(Manifest { host, tree, creates: matches!(action, Some("create" | "apply" | "replace")) })
     };
-    resources.into_iter().filter_map(read).collect()
+    argo::templates(argo::workflow_spec(host)).into_iter().map(|it| it.get("resource")).filter_map(read).collect()
 }
 
 impl Manifest<'_> {
@@ -33,14 +29,6 @@ impl Manifest<'_> {
         let (host, entries) = (self.host, self.tree.documents().flat_map(manifest::entries));
         let objects = entries.filter_map(|entry| Object::new(entry, host.source));
         objects.map(move |object| Object { is_patch: host.is_patch || !self.creates, host: Some(host), ..object })
-    }
-}
-
-fn collect_resources<'a>(template: Node<'a>, found: &mut Vec<Node<'a>>) {
-    found.extend(Some(template.get("resource")).filter(|resource| resource.is_map()));
-    let calls = template.get("steps").items().flat_map(Node::items).chain(template.get("dag").get("tasks").items());
-    for inline in calls.map(|call| call.get("inline")).filter(|inline| inline.is_map()) {
-        collect_resources(inline, found);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Runs every rule over every object of the input.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use rayon::prelude::*;
@@ -11,9 +12,10 @@ use super::ignore::{self, Comments};
 use super::index::Index;
 use super::settings::Settings;
 use super::{Context, Findings, Fix, Object, embedded, yaml_syntax};
-use crate::finding::Finding;
+use crate::finding::{Finding, Location, SourceFile};
 use crate::k8s::meta::ObjectRef;
-use crate::manifest::{self, Error, Source, Tree, limits, template};
+use crate::manifest::origin::{self, HelmSources};
+use crate::manifest::{self, Error, Source, Span, Tree, limits, template};
 
 pub struct File {
     pub source: Source,
@@ -100,7 +102,16 @@ impl<'a> Parsed<'a> {
         let source = &self.file.source;
         let mut of_file = Findings::new(&settings.filter);
         let comments = Comments::read(&source.text, &mut of_file);
-        let mut file = Collector { source, settings, comments, is_full: false, outcome: Outcome::default() };
+        let (helm_sources, documents) = (OnceCell::new(), self.objects.len() + self.others);
+        let mut file = Collector {
+            source,
+            settings,
+            comments,
+            helm_sources,
+            documents,
+            is_full: false,
+            outcome: Outcome::default(),
+        };
         file.outcome.refusal = self.tree.faults.iter().find(|fault| fault.is_limit).map(|fault| source.error(fault));
         let excused = yaml_syntax::check_faults(source, &self.tree.faults, &mut of_file);
         yaml_syntax::check_dialect(source, self.tree, &mut of_file);
@@ -138,18 +149,32 @@ struct Collector<'a> {
     source: &'a Source,
     settings: &'a Settings,
     comments: Comments<'a>,
+    helm_sources: OnceCell<HelmSources<'a>>,
+    /// How many documents the file has.
+    documents: usize,
     is_full: bool,
     outcome: Outcome,
 }
 
 impl Collector<'_> {
+    fn locate(&self, span: Span, object: Option<&Object>) -> Location {
+        let outermost = object.map(|object| object.host.unwrap_or(object));
+        let file = outermost
+            .and_then(|object| origin::annotated(object.root))
+            .or_else(|| self.helm_sources.get_or_init(|| HelmSources::read(&self.source.text)).at(span.start));
+        let source = file.map(|file| SourceFile { file, line: None });
+        let is_among_others = source.is_some() || self.source.is_stream() || self.documents > 1;
+        Location { source, is_among_others, ..self.source.locate(span) }
+    }
+
     fn keep(&mut self, findings: Findings, object: Option<&Object>) {
         self.is_full |= findings.is_full();
         // Through aliases, a rule can come by the same text several times.
         let mut seen = HashSet::new();
-        for Draft { rule, severity, span, mut message, help, fix } in findings.drafts {
-            let is_silenced = self.comments.ignore(rule, span.start)
-                || object.is_some_and(|object| ignore::is_annotated(object, rule));
+        for Draft { rule, former_rule, severity, span, mut message, help, fix } in findings.drafts {
+            let is_silenced = [rule, former_rule].iter().any(|id| {
+                self.comments.ignore(id, span.start) || object.is_some_and(|object| ignore::is_annotated(object, id))
+            });
             if is_silenced || !seen.insert((rule, span.clone(), message.headline.clone())) {
                 continue;
             }
@@ -160,10 +185,11 @@ impl Collector<'_> {
             message
                 .evidence
                 .extend(object.and_then(|it| it.host).map(|host| format!("in a manifest of {}", host.reference())));
-            let severity = self.settings.severities.get(rule).copied().unwrap_or(severity);
+            let ranks = &self.settings.severities;
+            let severity = ranks.get(rule).or(ranks.get(former_rule)).copied().unwrap_or(severity);
+            let location = Some(self.locate(span, object));
             let object = object.map_or_else(ObjectRef::default, Object::reference);
             let finding = Finding::new(rule, severity, object, String::new(), help);
-            let location = Some(self.source.locate(span));
             self.outcome.findings.push((Finding { message, location, ..finding }, fix));
         }
     }

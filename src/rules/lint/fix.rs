@@ -46,14 +46,7 @@ fn fixed_text(file: &File, outcome: &Outcome, with_unsafe: bool) -> Option<Strin
 mod tests {
     use proptest::prelude::*;
 
-    use super::*;
-    use crate::rules::lint::testing::{lint, mpi_job, workflow};
-
-    fn fixed(yaml: &str, with_unsafe: bool) -> String {
-        let mut files = [File::from(Source::new("a", yaml))];
-        run(&mut files, &Settings::default(), with_unsafe);
-        files[0].source.text.clone()
-    }
+    use crate::rules::lint::testing::{fixed, lint, mpi_job, workflow};
 
     #[test]
     fn safe_fixes_change_only_quotes() {

@@ -11,6 +11,7 @@ mod ignore;
 mod index;
 mod kubeflow;
 mod object;
+mod pod;
 pub mod release;
 pub mod reserved_env;
 pub mod settings;
@@ -28,7 +29,8 @@ pub type LintRule = Rule<fn(&Context, &mut Findings)>;
 
 pub fn pages() -> impl Iterator<Item = Rule> {
     let general = [yaml_syntax::RULE, ignore::RULE, reserved_env::RULE.page()];
-    general.into_iter().chain(fields::RULES).chain(kubeflow::RULES.iter().map(Rule::page)).chain(argo::pages())
+    let of_kinds = kubeflow::RULES.iter().map(Rule::page).chain(argo::pages());
+    general.into_iter().chain(fields::RULES).chain(of_kinds).chain(pod::pages())
 }
 
 /// The field check goes first, so that the other rules can leave out what merely follows from a misspelt key.
@@ -39,9 +41,13 @@ fn check(context: &Context, findings: &mut Findings) {
         return;
     }
     run(&reserved_env::RULE, findings);
-    match (object.is_patch, object.is_argo()) {
-        (true, _) => {}
-        (false, true) => argo::check(context, findings),
-        (false, false) => kubeflow::RULES.iter().for_each(|rule| run(rule, findings)),
+    if object.is_patch {
+        return;
     }
+    if object.is_argo() {
+        argo::check(context, findings);
+    } else if object.is_kubeflow() {
+        kubeflow::RULES.iter().for_each(|rule| run(rule, findings));
+    }
+    pod::check(context, findings);
 }

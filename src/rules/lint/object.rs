@@ -27,7 +27,22 @@ impl<'a> Object<'a> {
         Some(Self { kind, api_version, written_kind, root, source, is_patch: false, host: None })
     }
 
-    pub const KINDS: [Kind; 10] = near_miss::KINDS;
+    pub const KINDS: [Kind; 14] = [
+        Kind::Workflow,
+        Kind::WorkflowTemplate,
+        Kind::ClusterWorkflowTemplate,
+        Kind::CronWorkflow,
+        Kind::MpiJob,
+        Kind::PyTorchJob,
+        Kind::TfJob,
+        Kind::TrainJob,
+        Kind::TrainingRuntime,
+        Kind::ClusterTrainingRuntime,
+        Kind::Job,
+        Kind::JobSet,
+        Kind::RayJob,
+        Kind::VolcanoJob,
+    ];
 
     /// What other objects refer to.
     pub const REFERRED_TO: [Kind; 4] =
@@ -35,6 +50,15 @@ impl<'a> Object<'a> {
 
     pub fn is_argo(&self) -> bool {
         self.kind.info().group == Kind::Workflow.info().group
+    }
+
+    pub fn is_kubeflow(&self) -> bool {
+        self.kind.info().group.ends_with(Kind::MpiJob.info().group)
+    }
+
+    /// Whether Go's own types read it, which take more than a CRD's schema does, such as `cpu: 0.5`.
+    pub fn has_go_types(&self) -> bool {
+        self.is_argo() || self.kind == Kind::Job
     }
 
     pub fn version(&self) -> &'a str {
@@ -63,7 +87,7 @@ impl<'a> Object<'a> {
         let name = self.name().or_else(|| self.root.at("metadata.generateName").text());
         ObjectRef {
             api_version: self.api_version.to_owned(),
-            kind: self.kind.to_string(),
+            kind: self.kind.info().kind.to_owned(),
             namespace: self.namespace().to_owned(),
             name: name.unwrap_or_default().to_owned(),
         }

@@ -16,6 +16,12 @@ pub fn lint(yaml: &str) -> Vec<Finding> {
     lint_with(&Settings::default(), &[yaml])
 }
 
+pub fn fixed(yaml: &str, with_unsafe: bool) -> String {
+    let mut files = [engine::File::from(Source::new("a", yaml))];
+    super::fix::run(&mut files, &Settings::default(), with_unsafe);
+    files[0].source.text.clone()
+}
+
 /// One rule's findings, each as its severity and the text that it points at: `error wrok`.
 pub fn found(rule: &str, yaml: &str) -> Vec<String> {
     let findings = lint(yaml);
@@ -71,6 +77,13 @@ pub fn tf_job(spec: &str, roles: &[&str]) -> String {
     object("kubeflow.org/v1", "TFJob", "job", &format!("{spec}\n  tfReplicaSpecs:{}", replicas("tensorflow", roles)))
 }
 
+/// A JobSet of one pod, with more fields in its container and in its spec, each as the inside of a flow mapping.
+pub fn pod_job(container: &str, pod: &str) -> String {
+    let pod = format!("{{containers: [{{name: c, image: a, {container}}}],\n    {pod}}}");
+    let spec = format!("replicatedJobs: [{{name: j, template: {{spec: {{template: {{spec:\n    {pod}}}}}}}}}]");
+    object("jobset.x-k8s.io/v1alpha2", "JobSet", "job", &spec)
+}
+
 const TRAINER: &str = "trainer.kubeflow.org/v1alpha1";
 
 fn replicas(container: &str, roles: &[&str]) -> String {
@@ -78,6 +91,6 @@ fn replicas(container: &str, roles: &[&str]) -> String {
     roles.iter().map(|role| format!("\n    {role}: {{replicas: 1, template: {pod}}}")).collect()
 }
 
-fn object(api_version: &str, kind: &str, name: &str, spec: &str) -> String {
+pub fn object(api_version: &str, kind: &str, name: &str, spec: &str) -> String {
     format!("apiVersion: {api_version}\nkind: {kind}\nmetadata:\n  name: {name}\nspec:\n  {spec}\n")
 }

@@ -5,10 +5,17 @@ use serde_json::json;
 use super::scratch::{CALLER, Repository, TEMPLATE, TRAIN_JOB};
 
 #[test]
+fn braces_in_a_sarif_message_are_no_placeholders() {
+    let repository = Repository::with(&[("job.yaml", &TRAIN_JOB.replace("runtimeRef", "'{0}': 1\n  runtimeRef"))]);
+    let log = repository.lint(&[".", "-o", "sarif"]).json();
+    assert!(log["runs"][0]["results"][0]["message"]["text"].as_str().unwrap().contains("`{{0}}`"), "{log}");
+}
+
+#[test]
 fn a_table_shows_the_line() {
     let run = Repository::with(&[("job.yaml", &TRAIN_JOB.replace("é𝄞", "no"))]).lint(&["job.yaml"]).exits(1);
     insta::assert_snapshot!(run.stdout, @r"
-    error[job-unknown-field]: `value` must be a string, not the boolean no
+    error[wrong-type]: `value` must be a string, not the boolean no
       --> job.yaml:8:17
       |
     8 |       - {value: no, name: OMPI_MCA_plm_rsh_args}

@@ -107,9 +107,10 @@ fn by_kubectl(cluster: &Cluster, repository: &Repository) -> Option<usize> {
     (run.code == 0).then(|| run.stdout.lines().count())
 }
 
-/// The same for `lint`. A refusal must be for the syntax, and what is accepted must have no error of any rule.
+/// The same for `lint`. A refusal must be for the syntax, and what is accepted must have no error, but for
+/// the odd images, which only a pod would be refused for.
 fn by_lint(repository: &Repository) -> Result<Option<usize>, String> {
-    let run = repository.lint(&["a.yaml", "-o", "json"]);
+    let run = repository.lint(&["a.yaml", "-o", "json", "--ignore", "pod-invalid-spec"]);
     match run.code {
         0 => Ok(run.json()["summary"]["objects"].as_u64().map(|objects| objects as usize)),
         1 if run.rules().iter().any(|rule| rule == "yaml-syntax") => Ok(None),

@@ -9,6 +9,8 @@ mod input;
 mod kubectl_yaml;
 mod limits;
 mod live;
+mod pod_specs;
 mod policy;
+mod rendered;
 mod repository;
 mod scratch;

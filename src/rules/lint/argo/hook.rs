@@ -39,7 +39,8 @@ mod tests {
 
     #[test]
     fn every_hook_but_exit_needs_an_expression() {
-        let hooks = "hooks: {exit: {template: work}, a: {template: work, expression: e}, failure: {template: work}}";
+        let hooks =
+            "hooks: {exit: {template: work}, a: {template: work, expression: 'true'}, failure: {template: work}}";
         let call = format!("{{name: a, template: work, {hooks}}}");
         for yaml in [spec(hooks), dag(&call), steps(&format!("[{call}]"))] {
             fires(&RULE, &yaml, &["error failure"]);

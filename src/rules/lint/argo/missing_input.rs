@@ -226,7 +226,11 @@ mod tests {
         let arguments = "arguments: {parameters: [{name: text, value: 1}]}";
         quiet(&workflow_with(arguments, main));
         fires(&RULE, &workflow(main), &["error say", "error say"]);
-        fires(&RULE, &spec(&format!("{arguments}, hooks: {{run: {{template: say, expression: e}}}}")), &["error say"]);
+        fires(
+            &RULE,
+            &spec(&format!("{arguments}, hooks: {{run: {{template: say, expression: 'true'}}}}")),
+            &["error say"],
+        );
     }
 
     #[test]

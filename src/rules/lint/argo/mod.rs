@@ -35,7 +35,9 @@ mod variable;
 mod volume;
 mod when;
 
-use super::{Context, Findings};
+use super::{Context, Findings, Object};
+use crate::k8s::kind::Kind;
+use crate::manifest::Node;
 use crate::rules::Rule;
 use model::Analysis;
 pub use model::Libraries;
@@ -71,6 +73,22 @@ const RULES: &[ArgoRule] = &[
 
 pub fn pages() -> impl Iterator<Item = Rule> {
     RULES.iter().map(Rule::page)
+}
+
+/// The workflow's spec, which in a CronWorkflow is `workflowSpec`.
+pub fn workflow_spec<'a>(object: &Object<'a>) -> Node<'a> {
+    if object.kind == Kind::CronWorkflow { object.spec().get("workflowSpec") } else { object.spec() }
+}
+
+/// All templates of a spec, inline ones included.
+pub fn templates(spec: Node<'_>) -> Vec<Node<'_>> {
+    let (mut templates, mut done): (Vec<_>, _) = (spec.get("templates").items().collect(), 0);
+    while let Some(template) = templates.get(done).copied() {
+        let calls = template.get("steps").items().flat_map(Node::items).chain(template.get("dag").get("tasks").items());
+        templates.extend(calls.map(|call| call.get("inline")).filter(|inline| inline.is_map()));
+        done += 1;
+    }
+    templates
 }
 
 pub fn check(context: &Context, findings: &mut Findings) {

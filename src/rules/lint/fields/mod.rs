@@ -17,11 +17,13 @@ mod upstream_tests;
 pub use schema::Schema;
 
 use super::{Context, Findings, Object};
+use crate::k8s::kind::Kind;
 use crate::manifest::Node;
 use crate::rules::Rule;
 use schema::{Record, Shape, ShapeId};
 
-pub const RULES: [Rule; 5] = [unknown::ARGO, unknown::JOB, deprecated::ARGO, deprecated::JOB, misplaced::RULE];
+pub const RULES: [Rule; 7] =
+    [types::RULE, type_meta::RULE, unknown::ARGO, unknown::JOB, deprecated::ARGO, deprecated::JOB, misplaced::RULE];
 
 /// Returns whether the object is of a version that other rules can judge.
 pub fn check(context: &Context, findings: &mut Findings) -> bool {
@@ -29,7 +31,9 @@ pub fn check(context: &Context, findings: &mut Findings) -> bool {
     let is_users_own = !context.settings.crds.versions(object.kind).is_empty();
     let schema = if is_users_own { &context.settings.crds } else { &*table::BUILT_IN };
     let rule = if object.is_argo() { &unknown::ARGO } else { &unknown::JOB };
-    let mut walk = Walk { context: *context, schema, rule, findings, path: Vec::new(), absent: Vec::new() };
+    let has_go_types = object.has_go_types();
+    let mut walk =
+        Walk { context: *context, schema, has_go_types, rule, findings, path: Vec::new(), absent: Vec::new() };
     if !walk.check_type() {
         return false;
     }
@@ -48,7 +52,8 @@ pub fn check(context: &Context, findings: &mut Findings) -> bool {
 struct Walk<'a, 'f, 'r> {
     context: Context<'a>,
     schema: &'a Schema,
-    /// The rule for unknown fields and wrong types in this kind.
+    has_go_types: bool,
+    /// The rule for unknown fields in this kind.
     rule: &'static Rule,
     findings: &'f mut Findings<'r>,
     /// The records that the walk is in, outermost first.
@@ -68,7 +73,7 @@ impl<'a> Walk<'a, '_, '_> {
         }
         match &self.schema.shapes[shape] {
             Shape::Any => {}
-            Shape::Scalar(scalar) if types::fits(node, *scalar, self.object().is_argo()) => {}
+            Shape::Scalar(scalar) if types::fits(node, *scalar, self.has_go_types) => {}
             Shape::Choice(choices) if node.str().is_some() => self.choice(node, choices),
             Shape::List(item) if node.is_list() => node.items().for_each(|node| self.item(node, *item)),
             Shape::Map(value) if node.is_map() => node.entries().for_each(|(_, node)| self.value(node, *value)),
@@ -81,8 +86,9 @@ impl<'a> Walk<'a, '_, '_> {
     fn item(&mut self, node: Node<'a>, shape: ShapeId) {
         if node.exists() {
             self.value(node, shape);
-        } else if !self.object().is_argo() && !matches!(self.schema.shapes[shape], Shape::Any) {
-            self.findings.report_as(
+        } else if !self.has_go_types && !matches!(self.schema.shapes[shape], Shape::Any) {
+            self.findings.report_split(
+                &types::RULE,
                 self.rule,
                 node,
                 "this item is empty",
@@ -100,12 +106,13 @@ impl<'a> Walk<'a, '_, '_> {
                 }
                 continue;
             };
-            if field.added_in.is_some() || field.removed_in.is_some() {
+            // The releases in a JobSet's fields are those of Trainer, which embeds it.
+            if (field.added_in.is_some() || field.removed_in.is_some()) && self.object().kind != Kind::JobSet {
                 deprecated::check_field(&self.context, record, field, value, self.findings);
             }
             self.value(value, field.shape);
             if let Some(key) = &field.unique_by {
-                self.unique(value, key);
+                self.unique(value, name, key);
             }
         }
         self.note_absent(map, record);

@@ -10,15 +10,21 @@
 //! | `name:T!` | required |
 //! | `name:T@3.6..`, `name:T@..4.0` | added in 3.6, removed in 4.0 |
 //! | `...Record` | all fields of that record |
+//! | `...` | any other field too |
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::schema::{Field, Record, Scalar, Schema, Shape, ShapeId};
+use crate::k8s::kind::Kind;
 use crate::rules::lint::Object;
 
-const TABLES: [&str; 3] =
-    [include_str!("kubernetes.fields"), include_str!("argo.fields"), include_str!("kubeflow.fields")];
+const TABLES: [&str; 4] = [
+    include_str!("kubernetes.fields"),
+    include_str!("argo.fields"),
+    include_str!("kubeflow.fields"),
+    include_str!("batch.fields"),
+];
 
 pub static BUILT_IN: LazyLock<Schema> = LazyLock::new(read);
 
@@ -36,12 +42,16 @@ fn read() -> Schema {
         schema: Schema { shapes: vec![Shape::Any; definitions.len()], roots: HashMap::new() },
         known: definitions.iter().enumerate().map(|(id, (name, _))| (*name, id)).collect(),
     };
-    for (id, &(name, _)) in definitions.iter().enumerate() {
-        let mut record = Record { name, ..Record::default() };
+    for (id, &(name, ref words)) in definitions.iter().enumerate() {
+        let mut record = Record { name, is_open: words.contains(&"..."), ..Record::default() };
         reader.add_fields(&definitions, id, &mut record.fields);
         reader.schema.shapes[id] = Shape::Record(record);
         if let Some((kind, version)) = name.split_once('.') {
-            let kind = Object::KINDS.into_iter().find(|known| known.info().kind == kind).expect("a kind that we lint");
+            // Volcano's kind is called `Job` too.
+            let is_named = |known: &Kind| {
+                if *known == Kind::VolcanoJob { kind == "VolcanoJob" } else { known.info().kind == kind }
+            };
+            let kind = Object::KINDS.into_iter().find(is_named).expect("a kind that we lint");
             reader.schema.roots.entry(kind).or_default().push((version.into(), id));
         }
     }
@@ -57,6 +67,7 @@ impl Reader {
     fn add_fields(&mut self, definitions: &[(&str, Vec<&'static str>)], id: ShapeId, fields: &mut Vec<Field>) {
         for word in &definitions[id].1 {
             match word.strip_prefix("...") {
+                Some("") => {}
                 Some(record) => self.add_fields(definitions, self.known[record], fields),
                 None => fields.push(self.field(word)),
             }

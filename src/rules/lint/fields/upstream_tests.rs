@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::schema::{Scalar, Schema, Shape, ShapeId};
 use super::table::BUILT_IN;
+use crate::k8s::kind::Kind;
 use crate::manifest;
 use crate::rules::lint::Object;
 
@@ -13,7 +14,7 @@ use crate::rules::lint::Object;
 fn the_tables_cover_every_kind_and_version() {
     for kind in Object::KINDS {
         let versions: Vec<&str> = BUILT_IN.versions(kind).iter().map(|(version, _)| &**version).collect();
-        assert_eq!(versions, kind.info().versions, "{kind}");
+        assert!(versions.starts_with(kind.info().versions), "{kind}");
     }
 }
 
@@ -26,7 +27,8 @@ fn kubeflow_fields_match_the_crds() {
         theirs.add_definitions(&source.unwrap()).unwrap();
     }
     let mut differences = BTreeSet::new();
-    for kind in Object::KINDS.into_iter().filter(|kind| kind.info().group.contains("kubeflow")) {
+    for kind in Object::KINDS.into_iter().filter(|kind| kind.info().group.contains("kubeflow") || *kind == Kind::JobSet)
+    {
         for (version, ours) in BUILT_IN.versions(kind) {
             let (_, root) = theirs.versions(kind).iter().find(|(other, _)| other == version).unwrap();
             compare(*ours, &theirs, *root, &format!("{kind}.{version}"), &mut differences);

@@ -9,7 +9,7 @@ use crate::rules::lint::{Context, Findings, LintRule};
 pub const RULE: LintRule = Rule {
     id: "job-invalid-spec",
     severity: Severity::Error,
-    summary: "A PyTorchJob or TFJob breaks a rule of training-operator",
+    summary: "A job breaks a rule of its CRD or of training-operator",
     doc: r#"
 The operator's webhook rejects such a job. Releases before 1.8 have no webhook, and leave it without a status.
 
@@ -25,7 +25,7 @@ pytorchReplicaSpecs:
 
 Each role needs a container named `pytorch` or `tensorflow`, and each container an image. A PyTorchJob has only a
 Master, with one replica, and Workers, which `elasticPolicy` needs. A TFJob has at most one of Chief and Master. Pod
-specs need their required and unique fields.
+specs need their required and unique fields, also in a Job, a JobSet, a RayJob and a Volcano Job.
 
 What the operator accepts but misreads is a warning: an unknown `cleanPodPolicy`, which it takes for All, and a TFJob's
 unknown role. A job with only Workers stays quiet, and so does a TFJob's role in another letter case.

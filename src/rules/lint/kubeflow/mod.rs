@@ -33,7 +33,10 @@ pub const RULES: &[LintRule] = &[
 pub fn invalid_spec_rule(kind: Kind) -> Option<Rule> {
     let rules: [(&[Kind], Rule); 3] = [
         (&[Kind::MpiJob], mpi_invalid_spec::RULE.page()),
-        (&[Kind::PyTorchJob, Kind::TfJob], job_invalid_spec::RULE.page()),
+        (
+            &[Kind::PyTorchJob, Kind::TfJob, Kind::Job, Kind::JobSet, Kind::RayJob, Kind::VolcanoJob],
+            job_invalid_spec::RULE.page(),
+        ),
         (&[Kind::TrainJob, Kind::TrainingRuntime, Kind::ClusterTrainingRuntime], train_invalid_spec::RULE.page()),
     ];
     rules.into_iter().find(|(kinds, _)| kinds.contains(&kind)).map(|(_, rule)| rule)

@@ -60,7 +60,7 @@ fn depends_has_to_parse() {
 #[test]
 fn a_task_reads_only_what_it_waits_for() {
     fires(&RULE, &three("", "", READS_A), &["error {{tasks.a.id}}"]);
-    fires(&RULE, &three("", "", "when: '{{tasks.a.status}} == x'"), &["error {{tasks.a.status}}"]);
+    fires(&RULE, &three("", "", "when: '{{tasks.a.status}} == Failed'"), &["error {{tasks.a.status}}"]);
     fires(
         &RULE,
         &three("", "", "depends: b, when: '{{tasks.a.exitCode}} < {{tasks.a.id}}'"),

@@ -116,6 +116,13 @@ impl<'s> Checker<'s, '_> {
             Form::List(items) => self.all(items, Value::fixed(Types::LIST)),
             Form::Map(values) => self.all(values, Value::fixed(Types::MAP)),
             Form::Unary("not" | "!", operand) => self.operand(operand, Types::BOOLEAN, "a negation"),
+            // When it is evaluated, a plus sign does nothing.
+            Form::Unary("+", operand) => match self.visit(operand, nil) {
+                value if value.is_static && self.is_compiled => {
+                    self.require(operand, value, Types::NUMBER | Types::DURATION, "a sign")
+                }
+                value => value,
+            },
             Form::Unary(_, operand) => self.operand(operand, Types::NUMBER | Types::DURATION, "a sign"),
             Form::Binary(operator, operands) => self.binary(expr, operator, operands, nil),
             Form::Slice(parts) => self.slice(parts),

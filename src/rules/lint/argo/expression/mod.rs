@@ -53,7 +53,7 @@ the names in a manifest of another workflow.
 
 fn check(analysis: &Analysis, findings: &mut Findings) {
     let globals = Globals::new(analysis);
-    for site in &analysis.expressions {
+    for site in analysis.expressions.iter().filter(|site| site.node.key().str() != Some("description")) {
         if findings.is_full() {
             return;
         }
@@ -140,9 +140,9 @@ fn holds_a_workflow(analysis: &Analysis, site: &Site) -> bool {
 }
 
 fn names_something_of_argos(text: &str) -> bool {
-    const WORDS: [&str; 5] = ["sprig", "jsonpath", "asInt", "asFloat", "parameters"];
-    let is_ours =
-        |word| scope::ROOTS[..scope::OF_TAGS].contains(&word) || WORDS.contains(&word) || word == "cronworkflow";
+    const WORDS: [&str; 9] =
+        ["sprig", "jsonpath", "asInt", "asFloat", "toJson", "fromJSON", "duration", "parameters", "cronworkflow"];
+    let is_ours = |word| scope::ROOTS[..scope::OF_TAGS].contains(&word) || WORDS.contains(&word);
     text.split(|c| !expr::is_word(c)).any(is_ours)
 }
 

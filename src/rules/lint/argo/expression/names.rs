@@ -93,7 +93,7 @@ impl<'s> Checker<'s, '_> {
         match self.local(name) {
             Some(value) => value,
             // `$env`, or another tool's placeholder.
-            None if name.contains('$') => Value::UNKNOWN,
+            None if name.contains('$') && name != "$" => Value::UNKNOWN,
             None if name == "sprig" && has_helpers => Value::fixed(Types::MAP),
             None if BUILT_IN.contains_key(name) || has_helpers && HELPERS.contains_key(name) => {
                 Value::fixed(Types::FUNCTION)

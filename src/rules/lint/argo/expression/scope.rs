@@ -166,6 +166,7 @@ impl Scope<'_, '_> {
         }
         match path[2..] {
             [] | ["outputs"] | ["outputs", "parameters" | "artifacts"] => Lookup::Found(path.len(), Types::ANY),
+            ["outputs", "artifacts", logs, ..] if logs.ends_with("-logs") => Lookup::Found(path.len(), Types::ANY),
             ["outputs", "artifacts", _, ..] => self.variable(&path[..5], Types::ANY),
             ["outputs", "parameters", _, ..] => self.variable(&path[..5], Types::STRING),
             ["outputs", "result", ..] => self.variable(&path[..4], Types::STRING),
@@ -238,6 +239,10 @@ impl Scope<'_, '_> {
             Variable::WorkflowParameter(_) => miss.correction.is_none(),
             // A tag that stays as text in an argument gets another chance in the template that is called.
             Variable::Input(..) => site.field == Field::Tag && site.call.is_some() && miss.correction.is_none(),
+            // A plugin adds outputs that nothing declares, and a hook may outlast its step.
+            Variable::Sibling(_, _, fact) => {
+                miss.correction.is_none() && (fact != Fact::Common || site.place == Place::Hook)
+            }
             _ => false,
         };
         let is_unused = site.field == Field::Tag && matches!(site.place, Place::Unchecked | Place::Fallback(..));

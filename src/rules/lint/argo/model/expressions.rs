@@ -1,6 +1,6 @@
 //! Where an object has expressions.
 
-use super::reads::for_each_string;
+use super::reads::for_each_tagged;
 use super::{Place, Read, Spec, TemplateType, hooks};
 use crate::k8s::kind::Kind;
 use crate::manifest::{Node, Span};
@@ -77,7 +77,7 @@ pub fn of_spec<'a>(spec: &Spec<'a>, reads: &[Read<'a>]) -> Vec<Site<'a>> {
 
 fn add_of_settings<'a>(spec: &Spec<'a>, sites: &mut Vec<Site<'a>>) {
     let mut add_tags = |within: Node<'a>, field: Field| {
-        for_each_string(within, &mut |node, text| {
+        for_each_tagged(within, &mut |node, text| {
             let expressions = tags(text).filter(|tag| tag.body.starts_with('='));
             sites.extend(expressions.map(|tag| Site { span: tag.span, ..Site::whole(node, field, None) }));
         });

@@ -108,7 +108,7 @@ impl<'a> Walker<'_, 'a> {
     }
 
     fn walk(&mut self, node: Node<'a>, place: Place<'a>) {
-        for_each_string(node, &mut |node, text| self.scan(node, text, place));
+        for_each_tagged(node, &mut |node, text| self.scan(node, text, place));
     }
 
     fn scan(&mut self, node: Node<'a>, text: &'a str, place: Place<'a>) {
@@ -127,14 +127,20 @@ impl<'a> Walker<'_, 'a> {
     }
 }
 
-/// Keys too, since Argo fills in tags all through an object's JSON.
-pub fn for_each_string<'a>(node: Node<'a>, visit: &mut impl FnMut(Node<'a>, &'a str)) {
-    if let Some(text) = node.str() {
-        return visit(node, text);
-    }
-    node.items().for_each(|item| for_each_string(item, visit));
-    for (key, value) in node.entries() {
-        visit(value.key(), key);
-        for_each_string(value, visit);
+/// The strings that may have a tag. Keys count too, since Argo fills in tags all through an object's JSON.
+pub fn for_each_tagged<'a>(node: Node<'a>, visit: &mut impl FnMut(Node<'a>, &'a str)) {
+    let has_brace = |text: &str| text.as_bytes().contains(&b'{');
+    match node.str() {
+        Some(text) if has_brace(text) => visit(node, text),
+        Some(_) => {}
+        None => {
+            node.items().for_each(|item| for_each_tagged(item, visit));
+            for (key, value) in node.entries() {
+                if has_brace(key) {
+                    visit(value.key(), key);
+                }
+                for_each_tagged(value, visit);
+            }
+        }
     }
 }

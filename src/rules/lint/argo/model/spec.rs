@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::OnceLock;
 
 use super::{Call, Names, Read, Template, hooks};
-use crate::k8s::kind::Kind;
 use crate::manifest::Node;
 use crate::rules::lint::Object;
 use crate::rules::lint::argo::syntax::variable::Variable;
+use crate::rules::lint::argo::workflow_spec;
 
 pub struct Spec<'a> {
     pub object: &'a Object<'a>,
@@ -24,7 +24,7 @@ pub struct Spec<'a> {
 
 impl<'a> Spec<'a> {
     pub fn new(object: &'a Object<'a>) -> Self {
-        let node = if object.kind == Kind::CronWorkflow { object.spec().get("workflowSpec") } else { object.spec() };
+        let node = workflow_spec(object);
         let names = Names::at(node, "templates");
         let mut pending: Vec<_> = names.iter().map(|(_, template)| (template, None)).collect();
         let mut templates = Vec::with_capacity(pending.len());

@@ -58,9 +58,9 @@ fn is_padding(c: char) -> bool {
     c.is_whitespace() && !c.is_control()
 }
 
-/// Most values are short, and for those a plain loop beats setting up a substring search.
 fn find_pair(text: &str, brace: u8) -> Option<usize> {
-    text.as_bytes().windows(2).position(|pair| pair[0] == brace && pair[1] == brace)
+    let bytes = text.as_bytes();
+    memchr::memchr_iter(brace, bytes).find(|at| bytes.get(at + 1) == Some(&brace))
 }
 
 #[cfg(test)]

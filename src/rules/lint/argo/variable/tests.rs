@@ -7,7 +7,7 @@ fn script(fields: &str, source: &str) -> String {
 
 /// Step `a` runs a template, and in the next group `b` reads something.
 fn after(a: &str, variable: &str) -> String {
-    steps(&format!("[{{name: a, {a}}}], [{{name: b, template: work, when: '{{{{{variable}}}}}'}}]"))
+    steps(&format!("[{{name: a, {a}}}], [{{name: b, template: work, when: '{{{{{variable}}}}} != Failed'}}]"))
 }
 
 #[track_caller]
@@ -32,7 +32,7 @@ fn inputs_are_declared() {
 
 #[test]
 fn what_argo_does_not_check_is_quiet() {
-    let tags = "{{item}} {{retries}} {{ .Values.x }} {{outputs.x}} {{=inputs.parameters.x}} {{workflow.duration}} \
+    let tags = "{{item}} {{retries}} {{ .Values.x }} {{outputs.x}} {{workflow.duration}} \
         {{workflow.parameters.{{item}}}} {{workflow.labels.json}} {{tasks.name}} {{inputs.parameters}} {{ oops";
     quiet(&script("", tags));
     quiet(&spec("volumes: [{name: a, secret: {secretName: '{{steps.a.outputs.result}}'}}]"));
@@ -79,7 +79,7 @@ fn a_step_reads_earlier_groups() {
     let hook = |name| {
         let arguments = "arguments: {parameters: [{name: p, value: '{{steps.a.outputs.result}}'}]}";
         steps(&format!(
-            "[{{name: a, template: work, hooks: {{{name}: {{template: work, expression: e, {arguments}}}}}}}]"
+            "[{{name: a, template: work, hooks: {{{name}: {{template: work, expression: 'true', {arguments}}}}}}}]"
         ))
     };
     quiet(&hook("exit"));
@@ -173,7 +173,7 @@ fn some_variables_need_a_setting() {
     );
     quiet(&yaml.replace(
         "spec: {",
-        "spec: {onExit: work, priority: 0, workflowMetadata: {labelsFrom: {team: {expression: e}}}, ",
+        "spec: {onExit: work, priority: 0, workflowMetadata: {labelsFrom: {team: {expression: workflow.name}}}, ",
     ));
 }
 

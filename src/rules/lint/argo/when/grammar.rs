@@ -1,9 +1,8 @@
 //! Which token may follow which in govaluate.
 
 use crate::rules::lint::argo::problem::{Outcome, Problem};
+use crate::rules::lint::argo::syntax::expr::MAX_DEPTH;
 use crate::rules::lint::argo::syntax::when::{Class, Token};
-
-pub const MAX_DEPTH: usize = 200;
 
 /// From the loosest to the tightest.
 const LEVELS: [&[&str]; 10] = [
@@ -18,6 +17,9 @@ const LEVELS: [&[&str]; 10] = [
     &["*", "/", "%"],
     &["**"],
 ];
+
+const TERNARY: usize = 1;
+const COMPARISON: usize = 4;
 
 pub fn precedence(token: &Token) -> Option<usize> {
     LEVELS.iter().position(|operators| operators.contains(&token.text))
@@ -49,10 +51,10 @@ pub fn check(source: &str, tokens: &[Token], has_bare_strings: bool) -> Verdict 
         let (text, previous) = (token.text, &tokens[place.saturating_sub(1)]);
         let is_text = token.class == Class::Text || token.class == Class::Word && has_bare_strings;
         match (token.class, needs_value) {
-            (Class::Hole, false) => return Verdict::Unknown,
+            (Class::Hole, false) if may_hold_an_operator(tokens, place) => return Verdict::Unknown,
             (Class::Symbol, true) if is_prefix(token) && !after_prefix => {}
             (Class::Symbol, false) if precedence(token).is_some() => {}
-            (Class::Symbol, true) if text == "," && precedence(previous) == Some(1) => {
+            (Class::Symbol, true) if text == "," && precedence(previous) == Some(TERNARY) => {
                 tolerated = tolerated.or(Some(token))
             }
             (Class::Symbol, _) => {
@@ -63,7 +65,7 @@ pub fn check(source: &str, tokens: &[Token], has_bare_strings: bool) -> Verdict 
                     "correct the condition",
                 );
             }
-            (Class::Close, true) if place == 0 || precedence(previous).is_some_and(|level| level <= 1) => {
+            (Class::Close, true) if place == 0 || precedence(previous).is_some_and(|level| level <= TERNARY) => {
                 return fails(token, "`)` stands where the condition needs a value".into(), "correct the condition");
             }
             (Class::Close, _) if needs_value || depth == 0 => tolerated = tolerated.or(Some(token)),
@@ -87,9 +89,7 @@ pub fn check(source: &str, tokens: &[Token], has_bare_strings: bool) -> Verdict 
             (_, false) => {
                 let help = "put text with spaces in quotes, or add the operator";
                 let headline = format!("there is no operator between `{}` and `{text}`", previous.text);
-                // The tag's value may end with one.
-                let outcome = Outcome::fails_if(previous.class != Class::Hole || token.class == Class::Word);
-                return Verdict::Faulty(Problem::new(outcome, token.span.clone(), headline, help));
+                return fails(token, headline, help);
             }
         }
         depth += isize::from(token.class == Class::Open) - isize::from(token.class == Class::Close);
@@ -122,6 +122,15 @@ pub fn check(source: &str, tokens: &[Token], has_bare_strings: bool) -> Verdict 
         }
         None => Verdict::Sound,
     }
+}
+
+/// Whether a tag stands between two values, or after a comparison to which it may add another.
+fn may_hold_an_operator(tokens: &[Token], place: usize) -> bool {
+    let is_value = |token: &Token| !matches!(token.class, Class::Symbol | Class::Close);
+    let follows_comparison = tokens[..place - 1].last().is_some_and(|token| precedence(token) >= Some(COMPARISON));
+    matches!(tokens[place - 1].class, Class::Hole | Class::Close)
+        || follows_comparison
+        || tokens.get(place + 1).is_some_and(is_value)
 }
 
 /// What is wrong with a token wherever it stands.

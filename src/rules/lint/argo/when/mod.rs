@@ -104,9 +104,8 @@ fn with_known_values<'a>(
         let name = tag.strip_prefix("{{")?.strip_suffix("}}")?.trim();
         let filled = |value: &str| format!("{}{value}{}", &source[..hole.start], &source[hole.end..]);
         let fails = |value: &&str| {
-            let text = filled(value);
-            analysis.advice.spend(text.len() * 100)
-                && judge(&text, true).iter().any(|it| it.outcome != Outcome::Misleads)
+            let is_affordable = analysis.advice.spend(100 * (source.len() + value.len()));
+            is_affordable && judge(&filled(value), true).iter().any(|problem| problem.outcome != Outcome::Misleads)
         };
         let value = values.of(name, place, call).into_iter().find(fails)?;
         let help = match source[..hole.start].ends_with(['\'', '"']) || value.contains(['\'', '"']) {

@@ -1,6 +1,6 @@
 //! A TrainJob, by itself and against its runtime.
 
-use super::{RULE, torchtune};
+use super::{RULE, runs_older, torchtune};
 use crate::finding::Severity;
 use crate::k8s::kind::Kind;
 use crate::manifest::Node;
@@ -19,7 +19,9 @@ pub fn check(context: &Context, findings: &mut Findings) {
     at_least(1, spec.get("activeDeadlineSeconds"), findings);
     for uri in spec.get("initializer").entries().map(|(_, source)| source.get("storageUri")) {
         if let Some(text) = uri.literal().filter(|text| !text.is_empty() && !is_uri(text)) {
-            findings.report(uri, format!("`{text}` is not a URI"), "start it with a scheme, such as hf:// or s3://");
+            let help = "start it with a scheme, such as hf:// or s3://";
+            let severity = if runs_older(context, Release(2, 3)) { Severity::Warning } else { Severity::Error };
+            findings.report(uri, format!("`{text}` is not a URI"), help).severity(severity);
         }
     }
     for manager in spec.get("runtimePatches").items().map(|patch| patch.get("manager")) {
@@ -29,7 +31,7 @@ pub fn check(context: &Context, findings: &mut Findings) {
     }
     let runtime = Runtime::used_by(context);
     if runtime.is_none_or(|runtime| runtime.is_for("torch")) {
-        torchtune::check(spec, runtime.is_some(), findings);
+        torchtune::check(context, runtime.is_some(), findings);
     }
     if let Some(runtime) = runtime.filter(|runtime| runtime.jobs().is_list()) {
         check_initializers(spec, runtime, findings);
@@ -74,7 +76,7 @@ fn check_trainer(context: &Context, findings: &mut Findings) {
     }
     for name in ["command", "args", "env"] {
         let items = trainer.get(name).items().len();
-        if items > MOST_ITEMS {
+        if items > MOST_ITEMS && !runs_older(context, Release(2, 2)) {
             let headline = format!("`{name}` has {items} items, and Trainer takes {MOST_ITEMS}");
             findings.report(trainer.get(name), headline, "move some of them to a script or a file");
         }

@@ -6,6 +6,7 @@ use super::runtime::Runtime;
 use crate::finding::Severity;
 use crate::k8s::kind::Kind;
 use crate::rules::Rule;
+use crate::rules::lint::release::Release;
 use crate::rules::lint::{Context, Findings, LintRule};
 
 pub const RULE: LintRule = Rule {
@@ -26,7 +27,7 @@ spec:
 In a TrainJob the rule checks `runtimeRef`, numbers, storage URIs, `managedBy`, patch managers, required and unique
 fields, and what torchtune supports. With the runtime in the input, it also checks that the initializers, jobs and
 containers that the TrainJob configures are there. A missing `initializer` mount is a warning, since only Trainer 2.3
-and later refuse it.
+and later refuse it. What a release refuses is no error where the config names an older one.
 
 In a runtime it checks that there is one framework; that a job with an ancestor label has one replica and the
 expected container; and that the jobs and containers named by `envInjection`, `dependsOn` and `successPolicy` exist.
@@ -43,4 +44,9 @@ fn check(context: &Context, findings: &mut Findings) {
     } else if let Some(runtime) = Runtime::of(context.object) {
         runtime::check(context.object.spec(), runtime, findings);
     }
+}
+
+/// Whether the config names a release of Trainer from before this one.
+fn runs_older(context: &Context, release: Release) -> bool {
+    context.settings.releases.trainer.is_some_and(|in_use| in_use < release)
 }

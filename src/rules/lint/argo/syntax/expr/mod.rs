@@ -10,7 +10,7 @@ use crate::manifest::Span;
 use lexer::{Class, Token};
 
 /// Of brackets, and of operators in a row.
-pub const MAX_DEPTH: usize = 200;
+pub const MAX_DEPTH: usize = 100;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Fault {
@@ -204,7 +204,7 @@ mod tests {
             let source = format!("{}a", piece.repeat(100_000));
             assert_eq!(parse(&source).unwrap_err().cause, Cause::TooDeep, "{piece}");
         }
-        assert!(parse(&format!("{}a{}", "(".repeat(150), ")".repeat(150))).is_ok());
+        assert!(parse(&format!("{}a{}", "(".repeat(95), ")".repeat(95))).is_ok());
     }
 
     #[test]
