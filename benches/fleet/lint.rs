@@ -46,7 +46,7 @@ pub fn run(programs: &Programs) {
         5,
         [&ours(&large_args, 1, &all), &argo(&argo_large, 1, &found_it), &ours(&tenfold_args, 1, &tenfold_all)],
     );
-    row(&format!("`lint`, {PIPELINES} pipelines, {size}"), once, (ARGO, peer), &[Ratio::Faster(Some(50.0))]);
+    row(&format!("`lint`, {PIPELINES} pipelines, {size}"), once, (ARGO, peer), &[Ratio::Faster(Some(100.0))]);
     row(&format!("`lint`, ten times as many, {tenfold_size}"), ten_times, ("a tenth of it", once), LINEAR);
     let [once, peer] = medians(21, [&ours(&small_args, 0, &one), &argo(&argo_small, 0, &found_none)]);
     row("`lint`, one small file", once, (ARGO, peer), &[Ratio::Faster(Some(10.0))]);
