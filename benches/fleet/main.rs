@@ -6,6 +6,7 @@ mod measure;
 mod objects;
 mod pipelines;
 mod reap;
+mod shapes;
 mod table;
 
 #[path = "../../tests/e2e/support/mod.rs"]
@@ -36,6 +37,8 @@ struct Args {
 enum Section {
     /// Files, beside `argo lint`
     Lint,
+    /// Inputs that invite a quadratic cost, each at two sizes
+    Shapes,
     /// One workflow of 50,000 nodes, from a file
     Nodes,
     /// A namespace of 100 workflows, beside `kubectl get`
@@ -63,6 +66,9 @@ fn main() {
     table::head();
     if wants(Section::Lint) {
         lint::run(&programs);
+    }
+    if wants(Section::Shapes) {
+        shapes::run(&programs);
     }
     if wants(Section::Nodes) {
         inspect::one_large_workflow(&programs);
