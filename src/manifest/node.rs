@@ -37,6 +37,7 @@ impl<'a> Node<'a> {
         self.of() == Type::List
     }
 
+    #[inline]
     pub fn get(self, name: &str) -> Self {
         let named = |key: Id| self.tree.is_scalar(key, name);
         match self.pairs().iter().find(|[key, _]| named(*key)) {

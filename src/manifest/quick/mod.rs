@@ -187,10 +187,15 @@ impl<'s, F: FnMut(Event<'s>, Span) -> Result<(), Fault>> Reader<'s, F> {
         }
     }
 
-    /// Brackets may turn out to be a key, whose map would have had to be opened first. So they are read twice.
+    /// Brackets may turn out to be a key, whose map would have had to be opened first. Such are read twice.
     fn whole_flow(&mut self, parent: usize) -> Step {
         let start = (self.at, self.line_start);
-        for is_looking_ahead in [true, false] {
+        let line = &self.text.as_bytes()[self.at..self.end_of_line(self.at)];
+        let is_before_colon = |close: usize| self.byte(self.after_spaces(self.at + close + 1)) == b':';
+        let may_be_key =
+            !matches!(line.last(), Some(b']' | b'}')) || memchr::memchr2_iter(b']', b'}', line).any(is_before_colon);
+        let passes: &[bool] = if may_be_key { &[true, false] } else { &[false] };
+        for &is_looking_ahead in passes {
             ((self.at, self.line_start), self.is_looking_ahead) = (start, is_looking_ahead);
             self.flow(parent, 0)?;
             self.end_line()?;

@@ -7,6 +7,16 @@ use crate::manifest::Span;
 use crate::manifest::events::Event;
 use crate::manifest::tree::{Fault, Style};
 
+/// By byte. Looking that up is the fastest way past all the others.
+const MAY_END_WORDS: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = matches!(byte as u8, b'\n' | b':' | b'#' | b',' | b'[' | b']' | b'{' | b'}' | b'?');
+        byte += 1;
+    }
+    table
+};
+
 pub struct Scalar<'s> {
     pub text: Cow<'s, str>,
     pub style: Style,
@@ -52,6 +62,7 @@ impl<'s, F: FnMut(Event<'s>, Span) -> Result<(), Fault>> Reader<'s, F> {
         }
     }
 
+    #[inline(always)]
     fn plain(&mut self, parent: usize, in_flow: bool) -> Step<Scalar<'s>> {
         let start = self.at;
         let mut text = Cow::Borrowed(self.words(in_flow)?);
@@ -69,12 +80,12 @@ impl<'s, F: FnMut(Event<'s>, Span) -> Result<(), Fault>> Reader<'s, F> {
     }
 
     /// One line of a plain scalar.
+    #[inline(always)]
     fn words(&mut self, in_flow: bool) -> Step<&'s str> {
         let (start, mut at) = (self.at, self.at);
         loop {
-            // Most bytes are letters, and a loop of their own passes them fastest.
             let rest = self.text.as_bytes().get(at..).unwrap_or_default();
-            at += rest.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+            at += rest.iter().position(|byte| MAY_END_WORDS[usize::from(*byte)]).unwrap_or(rest.len());
             match self.byte(at) {
                 b'\n' => break,
                 b':' if self.is_blank(at + 1) => break,

@@ -50,6 +50,21 @@ pub fn map_each<'a, T: Sync, R: Send>(items: &'a [T], convert: impl Fn(&'a T) ->
 }
 
 pub fn run(files: &[File], settings: &Settings) -> Vec<Outcome> {
+    // A file that needs no other is done with in one go, so that the next reuses the memory of its tree.
+    let alone = map_each(files, |file| if may_be_linked(file) { None } else { run_together(&[file], settings).pop() });
+    let linked: Vec<&File> =
+        files.iter().zip(&alone).filter(|(_, done)| done.is_none()).map(|(file, _)| file).collect();
+    let mut together = run_together(&linked, settings).into_iter();
+    alone.into_iter().filter_map(|done| done.or_else(|| together.next())).collect()
+}
+
+/// Whether it may refer to a template or runtime, or hold one. A slip in a kind's name mostly spares these letters.
+fn may_be_linked(file: &File) -> bool {
+    let has = |part: &&str| memchr::memmem::find(file.source.text.as_bytes(), part.as_bytes()).is_some();
+    ["emplateRef", "lowTemp", "untime"].iter().any(has)
+}
+
+fn run_together(files: &[&File], settings: &Settings) -> Vec<Outcome> {
     let trees = map_each(files, |file| template::parse(&file.source.text));
     let parsed: Vec<Parsed> = files.iter().zip(&trees).map(|(file, tree)| Parsed::new(file, tree)).collect();
     let manifests = map_each(&parsed, |parsed| parsed.objects.iter().flat_map(embedded::manifests).collect::<Vec<_>>());

@@ -133,6 +133,10 @@ fn report_absent<'n>(
     findings: &mut Findings,
 ) {
     let is_absent = |name: &&str| given.iter().all(|list| list.first(name).is_none());
+    // Working out which inputs are required is slow, and most callers give them all.
+    if !template.inputs[io as usize].names().any(|name| is_absent(&name)) {
+        return;
+    }
     let absent: Vec<_> = template.required(io).iter().copied().filter(is_absent).take(11).collect();
     if absent.is_empty() || given.iter().any(|list| list.is_open()) {
         return;
