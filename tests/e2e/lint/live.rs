@@ -62,3 +62,32 @@ fn one_namespaces_rights_are_enough_and_a_forbidden_kind_is_exit_2() {
     assert_eq!(findings(&run)[0], "reserved-env broken");
     assert!(run.stderr.contains("cannot list workflows"), "{run}");
 }
+
+#[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
+fn the_other_kinds_of_job_are_checked_where_they_may_be_listed() {
+    let cluster = Cluster::shared();
+    let container = json!({"name": "c", "image": "a", "resources": {"limits": {"memory": "512m"}}});
+    let spec = json!({"template": {"spec": {"restartPolicy": "Never", "containers": [container]}}});
+    let job =
+        cluster.create(json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "own"}, "spec": spec}));
+    let owner = json!({"apiVersion": "batch/v1", "kind": "Job", "name": "own", "uid": job["metadata"]["uid"]});
+    let metadata = json!({"name": "part", "ownerReferences": [owner]});
+    cluster.create(json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": spec}));
+    assert_eq!(findings(&cluster.run(&["lint", "--live", "-o", "json"])), ["pod-unlikely-resource own"]);
+
+    let groups = ["argoproj.io", "kubeflow.org", "trainer.kubeflow.org"];
+    let kubeconfig = cluster.kubeconfig_for(json!([{"apiGroups": groups, "resources": ["*"], "verbs": ["list"]}]));
+    let run = cluster.run_with(&kubeconfig, &["lint", "--live"]).exits(0);
+    assert_eq!(run.stdout.matches("you may not list these kinds").count(), 1, "{run}");
+}
+
+#[test]
+#[cfg_attr(not(feature = "control-plane"), ignore)]
+fn inspect_does_not_tell_a_stored_job_that_it_is_rejected() {
+    let cluster = Cluster::shared();
+    let spec = json!({"runtimeRef": {"name": "absent"}, "trainer": {"env": [{"name": "PET_NNODES", "value": "2"}]}});
+    cluster.create(json!({"kind": "TrainJob", "metadata": {"name": "stored"}, "spec": spec}));
+    let run = cluster.run(&["inspect", "--rule", "reserved-env"]).exits(1);
+    assert!(run.stdout.contains("PET_NNODES") && !run.stdout.contains("webhook"), "{run}");
+}
