@@ -70,7 +70,9 @@ impl<'s> Checker<'s, '_> {
             }
         }
         let types = signature.result();
-        Value { is_static: is_static && types != Types::ANY, ..Value::dynamic(types) }
+        // The result of the others depends on their arguments, or on the release.
+        let is_fixed = !HELPERS.contains_key(name) && types != Types::NUMBER && !types.may_be(Types::LIST | Types::MAP);
+        Value { is_static: is_static && is_fixed, ..Value::dynamic(types) }
     }
 
     fn unknown_function(&self, callee: &Expr, name: &str) -> Problem {

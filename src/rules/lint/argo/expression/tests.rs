@@ -48,6 +48,7 @@ fn sound_expressions_stay_quiet() {
         "inputs.parameters.absent ?? workflow.parameters?.absent ?? 'none'",
         "now() - duration('1h') > date(workflow.scheduledTime)",
         "inputs.parameters.size[0:1] matches '^\\\\d+$'",
+        "pod.name + +string(1)",
         "${FUNCTION}(inputs.parameters.${NAME})",
     ] {
         quiet(&tag(source));
@@ -91,6 +92,8 @@ fn a_string_is_no_number_and_no_condition() {
 fn on_a_branch_only_what_does_not_compile_is_an_error() {
     fires(&RULE, &retry("retries == '0' || lastRetry.exitCode > 1"), &["warning lastRetry.exitCode > 1"]);
     fires(&RULE, &retry("lastRetry.status == 'Error' || retries < 3"), &["error retries < 3"]);
+    fires(&RULE, &retry("asInt(retries) == '1'"), &["warning asInt(retries) == '1'"]);
+    fires(&RULE, &retry("int(retries) == '1'"), &["error int(retries) == '1'"]);
     fires(&RULE, &tag("pod.name == '' ? nothing : 'a'"), &["error nothing"]);
     fires(&RULE, &tag("sprig.quote(nothing) + pod.name"), &["warning nothing"]);
 }

@@ -92,7 +92,8 @@ fn token(rest: &mut &str) -> Result<Class, EmptyError> {
     let hex = ("0x", take_while(1.., |c: char| c.is_ascii_hexdigit())).void();
     let ends_symbol = |c: char| c.is_alphanumeric() || c.is_whitespace() || "()[]'\"\0".contains(c);
     alt((
-        (take_while(..32, ('0'..='9', '.')), HOLE, take_while(0.., is_in_word)).value(Class::Hole),
+        (take_while(..32, |c: char| c.is_alphanumeric() || c == '.'), HOLE, take_while(0.., is_in_word))
+            .value(Class::Hole),
         alt((hex, take_while(1.., ('0'..='9', '.')).void())).value(Class::Number),
         (one_of(char::is_alphabetic), letters).take().map(class_of_word),
         delimited(quote(), inside, quote()).value(Class::Text),

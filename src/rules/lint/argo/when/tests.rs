@@ -29,6 +29,8 @@ fn sound_conditions_stay_quiet() {
         "@ in (a, 'b c', 3)",
         "@-1 > 0",
         "v@ == v1",
+        "@ == item",
+        "0x1@ > 16",
         "'@' > '2026-01-01'",
         "@ @",
         "@ == a\\-b",
@@ -52,7 +54,7 @@ fn what_fails_for_every_value_is_an_error() {
 #[test]
 fn what_depends_on_a_value_is_a_warning() {
     let conditions = "@ == a && @ == b-c;@ == a || b;'@' == true;'@' > 5;@ == 'true';@ == 'us-east-1';@ != '';\
-        % == Success;'%' in (Failed, Errored);(@ == a) (@ == b)";
+        item == a;% == Success;'%' in (Failed, Errored);(@ == a) (@ == b)";
     for condition in conditions.split(';') {
         assert_eq!(severity(condition), "warning", "{condition}");
     }

@@ -188,6 +188,11 @@ fn unequal(tag: &Token, other: &Token) -> Option<Problem> {
     if is_status(tag) {
         return not_a_phase(other);
     }
+    if matches!(tag.text, "item" | "status" | "exitCode") && !other.has_hole {
+        let (headline, meant) =
+            (format!("without braces, `{}` is only a word", tag.text), format!("{{{{{}}}}}", tag.text));
+        return Some(Problem::new(Outcome::Misleads, tag.span.clone(), headline, format!("write `{meant}`")));
+    }
     // The tag's value may bring its own quotes.
     if tag.class != Class::Hole || other.class != Class::Text || ["quote", "toJ"].iter().any(|it| tag.text.contains(it))
     {
