@@ -74,7 +74,7 @@ pub fn note_gap(cause: &str) -> Finding {
     Finding::new("not-checked", Severity::Note, ObjectRef::default(), cause.to_owned(), help)
 }
 
-/// Leaves out the bulky parts that no rule reads. `None` for a Job or JobSet that another object made from its template.
+/// Leaves out the bulky parts that no rule reads. `None` for a Job or JobSet that another object made.
 fn reduce(Provenance { kind, version, .. }: Provenance, json: &str) -> serde_json::Result<Option<Source>> {
     type Fields<'a> = BTreeMap<String, &'a RawValue>;
     let mut object: Fields = serde_json::from_str(json)?;

@@ -89,17 +89,14 @@ fn has_live_holder(context: &Context, lock: &Lock) -> bool {
         }
         by_lock
     });
-    let find =
-        |id: &JobId| context.snapshot.find::<Workflow>(Kind::Workflow, &id.namespace, &id.name).collect::<Vec<_>>();
-    by_lock.get(lock.name()).into_iter().flatten().flat_map(find).filter(|workflow| !workflow.is_finished()).any(
-        |workflow| {
-            let holders = workflow.locks.holding().filter(|held| held.name() == lock.name()).flat_map(Lock::holders);
-            // A short key does not say which namespace it is from, but this workflow's own entry does.
-            holders
-                .map(|holder| Holder { namespace: &workflow.meta.namespace, ..holder })
-                .any(|holder| ended(context, lock, &holder).is_none())
-        },
-    )
+    let is_holder = |workflow: &Workflow| {
+        let holders = workflow.locks.holding().filter(|held| held.name() == lock.name()).flat_map(Lock::holders);
+        // A short key does not say which namespace it is from, but this workflow's own entry does.
+        let mut holders = holders.map(|holder| Holder { namespace: &workflow.meta.namespace, ..holder });
+        !workflow.is_finished() && holders.any(|holder| ended(context, lock, &holder).is_none())
+    };
+    let mut candidates = by_lock.get(lock.name()).into_iter().flatten();
+    candidates.any(|id| context.snapshot.find::<Workflow>(Kind::Workflow, &id.namespace, &id.name).any(is_holder))
 }
 
 /// `None` where the holder is alive, or might be.

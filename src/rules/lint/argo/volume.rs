@@ -37,6 +37,9 @@ fn check(analysis: &Analysis, findings: &mut Findings) {
     let Some(shared) = shared.filter(|_| analysis.is_runnable()).map(|lists| lists.concat()) else { return };
     let is_shared: HashSet<_> = shared.iter().collect();
     for template in analysis.templates().filter(|template| template.of.is_some_and(|of| of.has_pod())) {
+        if shared.is_empty() && !template.node.get("volumes").exists() {
+            continue;
+        }
         let mut mounts = mounts(template.node).filter(|(name, _)| !is_shared.contains(name)).peekable();
         let Some(own) = mounts.peek().and_then(|_| declared(template.node, "volumes", "name")) else { continue };
         let is_own: HashSet<_> = own.iter().collect();

@@ -200,9 +200,11 @@ impl Scope<'_, '_> {
             }
             _ => {
                 let maps = ["parameters", "outputs", "labels", "annotations", "creationTimestamp"];
-                let texts = "name namespace uid status duration failures priority scheduledTime serviceAccountName mainEntrypoint";
-                let texts = texts.split(' ').map(|key| (key, text));
-                among(path, 1, &texts.chain(maps.map(|key| (key, Types::ANY))).collect::<Vec<_>>())
+                let names = ["name", "namespace", "uid", "serviceAccountName", "mainEntrypoint"];
+                let states = ["status", "duration", "failures", "priority", "scheduledTime"];
+                let keys =
+                    [maps.map(|key| (key, Types::ANY)), names.map(|key| (key, text)), states.map(|key| (key, text))];
+                among(path, 1, keys.as_flattened())
             }
         }
     }

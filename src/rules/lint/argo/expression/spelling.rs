@@ -21,6 +21,11 @@ pub fn explain(source: &str, Fault { span, cause }: Fault) -> Problem {
         }
         (Cause::Expected(_), "AND" | "OR") => problem(format!("`{text}` is not an operator"), "write it in lower case")
             .fix(vec![(span.clone(), text.to_lowercase())]),
+        // expr-lang 1.16 lets it stand before any operator, or before none.
+        (Cause::Expected(_), "not") => {
+            let help = "write `!=`, or put `not` before a condition in parentheses";
+            Problem::new(Outcome::MayFail, span.clone(), "from Argo 3.6 on, `not` cannot stand here", help)
+        }
         (Cause::Expected(what), "") => {
             let help = match what {
                 "`}`" => "a tag ends at the first `}}`, so put a space between the braces of a map",
@@ -47,8 +52,7 @@ pub fn explain(source: &str, Fault { span, cause }: Fault) -> Problem {
         (Cause::Unclosed, _) => problem("this string or comment is never closed".into(), "close it, on the same line"),
         (Cause::MixedDefault, _) => problem(format!("`{text}` cannot follow `??`"), "put parentheses around `a ?? b`"),
         (Cause::Pipe, _) => {
-            let help =
-                "write `sprig.upper(x)` for `x | upper`; only a built-in function can follow, as in `x | upper()`";
+            let help = "write `sprig.upper(x)`; only a built-in function can follow, as in `x | upper()`";
             problem("`|` is not the pipe of a Go template".into(), help)
         }
     }

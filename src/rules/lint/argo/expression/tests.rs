@@ -104,6 +104,7 @@ fn functions_exist_and_take_their_arguments() {
     fires(&RULE, &tag("sprig.env('HOME')"), &["error env"]);
     fires(&RULE, &tag("sprig.trunc(pod.name,8)"), &["error pod.name", "error 8"]);
     fires(&RULE, &tag("jsonpath(pod.name)"), &["error jsonpath(pod.name)"]);
+    fires(&RULE, &tag("pod.name not == 'a'"), &["warning not"]);
     fires(&RULE, &tag("pod.name | upper"), &["error upper"]);
     fires(&RULE, &tag("pod.name matches '*.txt'"), &["error '*.txt'"]);
 }

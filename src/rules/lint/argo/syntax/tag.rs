@@ -8,7 +8,7 @@ pub struct Tag<'a> {
     pub body: &'a str,
     /// The bytes of the whole tag in the text.
     pub span: Range<usize>,
-    /// False where one `}` follows the first word, or no `}}` at all. The body is then that word, or all of an expression.
+    /// False where one `}` follows the first word, or no `}}` at all. The body is then that word, or the expression.
     pub closed: bool,
 }
 

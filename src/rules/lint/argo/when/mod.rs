@@ -17,9 +17,9 @@ pub const RULE: ArgoRule = Rule {
     id: "argo-when",
     severity: Severity::Error,
     summary: "A `when` cannot be evaluated, or never holds",
-    doc: r#"Argo puts the values of the tags into the text of a `when`, and then gives that text to govaluate. A condition that
-fails there ends its step or task in Error, after all before it has run. A CronWorkflow then starts no run, and a metric
-is not recorded. `argo lint` does not tell.
+    doc: r#"Argo puts the values of the tags into the text of a `when`, and gives that text to govaluate. A condition
+that fails there ends its step or task in Error, after all before it has run. A CronWorkflow then starts no run, and a
+metric is not recorded. `argo lint` does not tell.
 
 ```yaml
 when: "{{steps.check.outputs.result}} == out-of-stock"       # a subtraction

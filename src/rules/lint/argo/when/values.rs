@@ -42,8 +42,8 @@ impl<'r, 'a> Values<'r, 'a> {
         let analysis = self.analysis;
         let given = self.arguments.get_or_init(|| self.collect_arguments()).get(&(place, name)).cloned();
         let mut values = given.unwrap_or_default();
-        if matches!(Target::named(Some(&analysis.own), analysis.spec().get("entrypoint")), Target::Found(_, at) if at == place)
-        {
+        let entrypoint = Target::named(Some(&analysis.own), analysis.spec().get("entrypoint"));
+        if matches!(entrypoint, Target::Found(_, at) if at == place) {
             values.extend(self.of_workflow(name));
         }
         // A default counts only where no argument is seen to replace it.

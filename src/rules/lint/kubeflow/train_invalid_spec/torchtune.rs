@@ -61,20 +61,19 @@ pub fn check(context: &Context, runtime_is_seen: bool, findings: &mut Findings) 
         Some(model @ ("llama3.2-1b" | "llama3.2-3b"))
             if is_qlora && processes.int() != Some(1) && !processes.is_templated() =>
         {
-            let (headline, own) =
-                (format!("torchtune runs QLoRA for {model} on one device only"), trainer.get("resourcesPerNode"));
+            let own = trainer.get("resourcesPerNode");
+            let of_runtime = sites::trainer_of(context).map(|(container, _)| container.get("resources"));
+            let resources = if own.exists() { Some(own) } else { of_runtime };
+            let at = [processes, own].into_iter().find(|node| node.exists()).unwrap_or(runtime);
+            let headline = format!("torchtune runs QLoRA for {model} on one device only");
             let help = "ask for one GPU, or set `numProcPerNode` to 1";
-            let of_runtime = || sites::trainer_of(context).map(|(container, _)| container.get("resources"));
-            match Some(own).filter(|own| own.exists()).or_else(of_runtime).map(gpus) {
-                Some(Some(1) | None) => {}
-                Some(_) => report(
-                    severity,
-                    [processes, own, runtime].into_iter().find(|it| it.exists()).unwrap_or(own),
-                    headline,
-                    help,
-                ),
-                None if processes.int() > Some(1) => report(Severity::Warning, processes, headline, help),
-                None => {}
+            match resources {
+                Some(resources) if gpus(resources).is_some_and(|gpus| gpus != 1) => {
+                    report(severity, at, headline, help)
+                }
+                // The runtime may ask for one GPU.
+                None if processes.int() > Some(1) => report(Severity::Warning, at, headline, help),
+                _ => {}
             }
         }
         _ => {}
@@ -92,7 +91,10 @@ fn gpus(resources: Node) -> Option<i128> {
         Some((_, amount)) => quantity::millis(amount).map(|millis| millis / 1000),
         None => Some(0),
     };
-    count("requests").filter(|requested| *requested > 0).or(count("limits"))
+    match count("requests")? {
+        0 => count("limits"),
+        requested => Some(requested),
+    }
 }
 
 #[cfg(test)]
