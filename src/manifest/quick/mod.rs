@@ -72,9 +72,11 @@ impl<'s, F: FnMut(Event<'s>, Span) -> Result<(), Fault>> Reader<'s, F> {
         (self.at < self.text.len()).then(|| self.at - self.line_start)
     }
 
-    fn after_spaces(&self, at: usize) -> usize {
-        let rest = self.text.as_bytes().get(at..).unwrap_or_default();
-        at + rest.iter().position(|byte| *byte != b' ').unwrap_or(rest.len())
+    fn after_spaces(&self, mut at: usize) -> usize {
+        while self.byte(at) == b' ' {
+            at += 1;
+        }
+        at
     }
 
     fn end_of_line(&self, at: usize) -> usize {
