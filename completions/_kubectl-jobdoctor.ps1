@@ -113,6 +113,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-jobdoctor' -ScriptBlock
             [CompletionResult]::new('--log-flush-frequency', '--log-flush-frequency', [CompletionResultType]::ParameterName, 'log-flush-frequency')
             [CompletionResult]::new('--vmodule', '--vmodule', [CompletionResultType]::ParameterName, 'vmodule')
             [CompletionResult]::new('--live', '--live', [CompletionResultType]::ParameterName, 'Check the objects in the cluster instead of files')
+            [CompletionResult]::new('--render', '--render', [CompletionResultType]::ParameterName, 'Check what helm and kubectl kustomize render from the charts and kustomizations that the paths belong to')
             [CompletionResult]::new('--fix', '--fix', [CompletionResultType]::ParameterName, 'Make the safe fixes in place, and report what remains')
             [CompletionResult]::new('--diff', '--diff', [CompletionResultType]::ParameterName, 'Print the fixes as a diff, and change nothing')
             [CompletionResult]::new('--unsafe-fixes', '--unsafe-fixes', [CompletionResultType]::ParameterName, 'Also make fixes that guess, or that wake a setting which had no effect')
