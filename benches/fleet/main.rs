@@ -7,6 +7,7 @@ mod objects;
 mod pipelines;
 mod queues;
 mod reap;
+mod shapes;
 mod table;
 mod why;
 
@@ -41,6 +42,8 @@ struct Args {
 enum Section {
     /// Files, beside `argo lint`
     Lint,
+    /// Inputs that invite a quadratic cost, each at two sizes
+    Shapes,
     /// One workflow of 50,000 nodes, from a file
     Nodes,
     /// A namespace of 100 workflows, beside `kubectl get`
@@ -72,6 +75,9 @@ fn main() {
     table::head();
     if wants(Section::Lint) {
         lint::run(&programs);
+    }
+    if wants(Section::Shapes) {
+        shapes::run(&programs);
     }
     if wants(Section::Nodes) {
         inspect::one_large_workflow(&programs);

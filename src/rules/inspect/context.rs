@@ -54,6 +54,8 @@ pub struct Context<'a> {
     pub graph: &'a Graph<'a>,
     pub options: &'a JudgeOptions,
     pub queues: Queues<'a>,
+    /// The unfinished workflows that say they hold each lock.
+    pub lock_holders: OnceCell<BTreeMap<String, Vec<JobId>>>,
     consulted: RefCell<BTreeSet<Consulted>>,
     obstacles: RefCell<BTreeMap<JobId, &'static str>>,
     argo_instances: OnceCell<BTreeMap<String, BTreeSet<String>>>,
@@ -67,6 +69,7 @@ impl<'a> Context<'a> {
             graph,
             options,
             queues: Queues::of(graph.snapshot, options),
+            lock_holders: OnceCell::new(),
             consulted: RefCell::default(),
             obstacles: RefCell::default(),
             argo_instances: OnceCell::new(),

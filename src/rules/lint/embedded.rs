@@ -1,33 +1,34 @@
 //! Objects in the `resource.manifest` of an Argo template.
 
-use super::Object;
+use super::{Object, argo};
 use crate::manifest::{self, Node, Tree, template};
 
-/// Calls `check` with each object of a kind that we lint.
-pub fn for_each(host: &Object, mut check: impl FnMut(&Object)) {
-    if !host.is_argo() {
-        return;
-    }
-    let mut resources = Vec::new();
-    for spec in [host.spec(), host.spec().get("workflowSpec")] {
-        spec.get("templates").items().for_each(|template| collect_resources(template, &mut resources));
-    }
-    for resource in resources {
-        let (manifest, action) = (resource.get("manifest"), resource.get("action").str());
-        let Some(text) = manifest.str().filter(|_| !matches!(action, Some("get" | "delete"))) else { continue };
-        let Some(tree) = Tree::parse_within(manifest, &template::mask_tags(text)) else { continue };
-        for object in tree.documents().flat_map(manifest::entries).filter_map(|entry| Object::new(entry, host.source)) {
-            let is_whole = !host.is_patch && matches!(action, Some("create" | "apply" | "replace"));
-            check(&Object { is_patch: !is_whole, host: Some(host), ..object });
-        }
-    }
+pub struct Manifest<'a> {
+    host: &'a Object<'a>,
+    tree: Tree<'a>,
+    /// Any other action needs only part of an object.
+    creates: bool,
 }
 
-fn collect_resources<'a>(template: Node<'a>, found: &mut Vec<Node<'a>>) {
-    found.extend(Some(template.get("resource")).filter(|resource| resource.is_map()));
-    let calls = template.get("steps").items().flat_map(Node::items).chain(template.get("dag").get("tasks").items());
-    for inline in calls.map(|call| call.get("inline")).filter(|inline| inline.is_map()) {
-        collect_resources(inline, found);
+pub fn manifests<'a>(host: &'a Object<'a>) -> Vec<Manifest<'a>> {
+    if !host.is_argo() {
+        return Vec::new();
+    }
+    let read = |resource: Node<'a>| {
+        let (manifest, action) = (resource.get("manifest"), resource.get("action").str());
+        let text = manifest.str().filter(|_| !matches!(action, Some("get" | "delete")))?;
+        let tree = Tree::parse_within(manifest, &template::mask_tags(text))?;
+        Some(Manifest { host, tree, creates: matches!(action, Some("create" | "apply" | "replace")) })
+    };
+    argo::templates(argo::workflow_spec(host)).into_iter().map(|it| it.get("resource")).filter_map(read).collect()
+}
+
+impl Manifest<'_> {
+    /// Those of a kind that we lint.
+    pub fn objects(&self) -> impl Iterator<Item = Object<'_>> {
+        let (host, entries) = (self.host, self.tree.documents().flat_map(manifest::entries));
+        let objects = entries.filter_map(|entry| Object::new(entry, host.source));
+        objects.map(move |object| Object { is_patch: host.is_patch || !self.creates, host: Some(host), ..object })
     }
 }
 

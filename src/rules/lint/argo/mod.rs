@@ -12,6 +12,7 @@ mod duplicate_name;
 mod duration;
 mod entrypoint;
 mod enums;
+mod expression;
 mod hook;
 mod limit;
 mod loops;
@@ -21,6 +22,7 @@ mod missing_input;
 mod model;
 mod name;
 mod output;
+mod problem;
 #[cfg(test)]
 mod properties;
 mod resource;
@@ -31,10 +33,14 @@ mod template_type;
 mod testing;
 mod variable;
 mod volume;
+mod when;
 
-use super::{Context, Findings};
+use super::{Context, Findings, Object};
+use crate::k8s::kind::Kind;
+use crate::manifest::Node;
 use crate::rules::Rule;
 use model::Analysis;
+pub use model::Libraries;
 
 type ArgoRule = Rule<fn(&Analysis, &mut Findings)>;
 
@@ -48,6 +54,7 @@ const RULES: &[ArgoRule] = &[
     duration::RULE,
     entrypoint::RULE,
     enums::RULE,
+    expression::RULE,
     hook::RULE,
     limit::RULE,
     loops::RULE,
@@ -61,10 +68,27 @@ const RULES: &[ArgoRule] = &[
     template_type::RULE,
     variable::RULE,
     volume::RULE,
+    when::RULE,
 ];
 
 pub fn pages() -> impl Iterator<Item = Rule> {
     RULES.iter().map(Rule::page)
+}
+
+/// The workflow's spec, which in a CronWorkflow is `workflowSpec`.
+pub fn workflow_spec<'a>(object: &Object<'a>) -> Node<'a> {
+    if object.kind == Kind::CronWorkflow { object.spec().get("workflowSpec") } else { object.spec() }
+}
+
+/// All templates of a spec, inline ones included.
+pub fn templates(spec: Node<'_>) -> Vec<Node<'_>> {
+    let (mut templates, mut done): (Vec<_>, _) = (spec.get("templates").items().collect(), 0);
+    while let Some(template) = templates.get(done).copied() {
+        let calls = template.get("steps").items().flat_map(Node::items).chain(template.get("dag").get("tasks").items());
+        templates.extend(calls.map(|call| call.get("inline")).filter(|inline| inline.is_map()));
+        done += 1;
+    }
+    templates
 }
 
 pub fn check(context: &Context, findings: &mut Findings) {
