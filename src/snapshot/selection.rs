@@ -22,14 +22,14 @@ pub struct Selection {
     pub labels: Option<LabelSelector>,
     /// `None` is every namespace.
     pub namespace: Option<String>,
-    /// "Every kind" means only those that have remedies.
+    /// "Every kind" means only those that have remedies, and the rules that only explain a stall are left out.
     pub for_remedies: bool,
 }
 
 impl Selection {
     pub fn only(job: &JobId) -> Self {
         let wanted = vec![Wanted { kind: job.kind, name: Some(job.name.clone()) }];
-        Self { wanted, namespace: Some(job.namespace.clone()), ..Self::default() }
+        Self { wanted, namespace: Some(job.namespace.clone()), for_remedies: true, ..Self::default() }
     }
 
     pub fn wants_kind(&self, kind: Kind) -> bool {

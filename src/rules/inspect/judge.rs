@@ -53,11 +53,14 @@ pub fn judge(world: &World, options: &JudgeOptions) -> Judgement {
     let mut judge =
         Judge { context: Context::new(&world.graph, options), verdicts: Vec::new(), unseen: BTreeSet::new() };
     let claims: Vec<&Claim> = world.graph.claims().iter().filter(|claim| world.selects(&claim.job)).collect();
-    for (turn, rule) in super::all().enumerate() {
+    let rules: Vec<&Rule> =
+        if world.selection.for_remedies { super::specific().collect() } else { super::all().collect() };
+    let looks_for_stalls = !world.selection.for_remedies && options.filter.allows(stall::unexplained::RULE.id);
+    for (turn, rule) in rules.into_iter().enumerate() {
         let is_wanted = options.filter.allows(rule.id);
         // A stall that a rule explains is not unexplained, even if that rule is left out.
         if let Some(check) = rule.check.job
-            && (is_wanted || options.filter.allows(stall::unexplained::RULE.id))
+            && (is_wanted || looks_for_stalls)
         {
             world.selected.iter().for_each(|job| judge.check_job(turn, rule, *job, check));
         }

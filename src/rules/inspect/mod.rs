@@ -63,7 +63,12 @@ use on;
 
 /// In the order in which one job's remedies are applied. A cause comes before what may follow from it.
 fn all() -> impl Iterator<Item = &'static Rule> {
-    [argo::RULES, kubeflow::RULES, queue::RULES, pod::RULES, stall::RULES, &[failed::RULE]].into_iter().flatten()
+    specific().chain(stall::RULES).chain([&failed::RULE])
+}
+
+/// The others speak of any job that stands still or has failed. They have no remedy, and need more than a plan reads.
+fn specific() -> impl Iterator<Item = &'static Rule> {
+    [argo::RULES, kubeflow::RULES, queue::RULES, pod::RULES].into_iter().flatten()
 }
 
 pub fn pages() -> impl Iterator<Item = super::Rule> {

@@ -186,10 +186,9 @@ impl Collector<'_> {
         self.is_full |= findings.is_full();
         // Through aliases, a rule can come by the same text several times.
         let mut seen = HashSet::new();
-        for Draft { rule, former_rule, severity, span, mut message, help, fix } in findings.drafts {
-            let is_silenced = [rule, former_rule].iter().any(|id| {
-                self.comments.ignore(id, span.start) || object.is_some_and(|object| ignore::is_annotated(object, id))
-            });
+        for Draft { rule, severity, span, mut message, help, fix } in findings.drafts {
+            let is_silenced = self.comments.ignore(rule, span.start)
+                || object.is_some_and(|object| ignore::is_annotated(object, rule));
             if is_silenced || !seen.insert((rule, span.clone(), message.headline.clone())) {
                 continue;
             }
@@ -200,8 +199,7 @@ impl Collector<'_> {
             message
                 .evidence
                 .extend(object.and_then(|it| it.host).map(|host| format!("in a manifest of {}", host.reference())));
-            let ranks = &self.settings.severities;
-            let severity = ranks.get(rule).or(ranks.get(former_rule)).copied().unwrap_or(severity);
+            let severity = self.settings.severities.get(rule).copied().unwrap_or(severity);
             let location = Some(self.locate(span, object));
             let object = object.map_or_else(ObjectRef::default, Object::reference);
             let finding = Finding::new(rule, severity, object, String::new(), help);

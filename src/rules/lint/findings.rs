@@ -21,8 +21,6 @@ pub struct Findings<'a> {
 /// A finding before its position is looked up and suppressions are applied.
 pub struct Draft {
     pub(super) rule: &'static str,
-    /// The id that it had in an earlier release, or else the same.
-    pub(super) former_rule: &'static str,
     pub(super) severity: Severity,
     pub(super) span: Span,
     pub(super) message: Message,
@@ -95,25 +93,14 @@ impl<'a> Findings<'a> {
         headline: impl Into<String>,
         help: impl Into<String>,
     ) -> &mut Draft {
-        self.report_split(rule, rule, at, headline, help)
-    }
-
-    /// For a rule that was split off from another, whose id still selects and silences it.
-    pub fn report_split<Check>(
-        &mut self,
-        rule: &Rule<Check>,
-        former: &Rule<Check>,
-        at: impl Into<Span>,
-        headline: impl Into<String>,
-        help: impl Into<String>,
-    ) -> &mut Draft {
         let message = Message { headline: headline.into(), evidence: Vec::new() };
         let (severity, span, help) = (rule.severity, at.into(), help.into());
-        let draft = Draft { rule: rule.id, former_rule: former.id, severity, span, message, help, fix: None };
-        let ids = [rule.id, former.id];
-        let is_wanted =
-            ids.iter().any(|id| self.filter.allows(id)) && !ids.iter().any(|id| self.filter.ignore.contains(id));
-        if self.is_full() || !is_wanted { self.discarded.insert(draft) } else { self.drafts.push_mut(draft) }
+        let draft = Draft { rule: rule.id, severity, span, message, help, fix: None };
+        if self.is_full() || !self.filter.allows(rule.id) {
+            self.discarded.insert(draft)
+        } else {
+            self.drafts.push_mut(draft)
+        }
     }
 
     /// Whether there are more findings than a file may show, so that looking further is in vain.

@@ -76,20 +76,3 @@ fn the_users_definitions_replace_ours() {
     let run = repository.lint(&["job.yaml", "--crd", "argo.yaml"]).exits(2);
     assert!(run.stderr.contains("argo.yaml: no CustomResourceDefinition"), "{run}");
 }
-
-#[test]
-fn the_id_that_a_rule_was_split_from_still_selects_silences_and_ranks_it() {
-    let job = super::scratch::TRAIN_JOB.replace("OMPI_MCA", "OWN").replace("env:", "image: 1\n    env:");
-    let repository = Repository::with(&[("job.yaml", &job)]);
-    let found = ["error wrong-type job.yaml:7:12"];
-    for id in ["wrong-type", "job-unknown-field"] {
-        assert_eq!(repository.findings(&[".", "--rule", id]), found);
-        assert!(repository.findings(&[".", "--ignore", id]).is_empty());
-    }
-    assert_eq!(repository.findings(&[".", "--ignore", "argo-unknown-field"]), found);
-    repository.write(".jobdoctor.toml", "[rules]\njob-unknown-field = 'note'");
-    assert_eq!(repository.findings(&["."]), ["note wrong-type job.yaml:7:12"]);
-    repository
-        .write("job.yaml", format!("# jobdoctor: ignore-file job-unknown-field\n{}", repository.read("job.yaml")));
-    assert!(repository.findings(&["."]).is_empty());
-}

@@ -62,7 +62,7 @@ fn what_is_ignored_read_only_or_piped_in_is_not_fixed() {
     fs::set_permissions(repository.path("locked.yaml"), fs::Permissions::from_mode(0o444)).unwrap();
     let run = repository.lint(&[".", "--fix", "-o", "json"]).exits(2);
     assert!(run.stderr.contains("locked.yaml: not fixed"), "{run}");
-    assert_eq!(run.rules(), ["wrong-type"]);
+    assert_eq!(run.rules(), ["argo-unknown-field"]);
     assert_eq!((repository.read("ignored.yaml"), repository.read("locked.yaml")), (ignored, with_argument("8")));
     support::run_with_stdin(&["lint", "-", "--fix"], with_argument("8")).exits(2);
 }
@@ -74,7 +74,7 @@ fn a_link_in_a_folder_leads_no_fix_out_of_it() {
     symlink("b.txt", repository.path("in/b.yaml")).unwrap();
     let run = repository.lint(&["in", "--fix", "-o", "json"]).exits(2);
     assert!(run.stderr.contains("in/a.yaml: not fixed: it is a link that leads out"), "{run}");
-    assert_eq!(run.rules(), ["wrong-type"]);
+    assert_eq!(run.rules(), ["argo-unknown-field"]);
     assert_eq!(repository.read("out/a.yaml"), with_argument("8"));
     assert_eq!(repository.read("in/b.txt"), with_argument("\"8\""));
 

@@ -42,7 +42,7 @@ fn cause() -> String {
 fn one_tail_of_each_pod_is_read_and_inspect_reads_none() {
     let cluster = Cluster::shared();
     let kubelet = failed_with(&cluster, |asked| asked.tail_of(cause().as_bytes()));
-    assert_eq!(cluster.run(&["inspect", "-o", "json"]).exits(0).rules(), ["job-failed"]);
+    assert_eq!(cluster.run(&["inspect", "-o", "json"]).exits(0).json()["findings"][0]["rule"], "job-failed");
     assert!(kubelet.requests().is_empty());
     for (round, name) in (1..).zip([&["j"][..], &["pod/j-worker-2"], &["pytorchjob", "j"], &[]]) {
         let answer = answer(cluster.run(&[&["why", "-o", "json"], name].concat()));

@@ -194,7 +194,7 @@ fn offloaded_nodes_are_unknown_and_a_note_says_so() {
     let dump = dump([Flow::superseded("big", 1).0.with(json!({"status": {"offloadNodeStatusVersion": "fnv:1"}}))]);
     dump.is_quiet();
     let report = dump.run(&["inspect", "-o", "json"]).exits(0).json();
-    says(&report["findings"][0]["message"], &["offloaded"]);
+    says(&report["findings"].to_string().into(), &["offloaded to a database", "ARGO_SERVER"]);
     assert_eq!(report["summary"]["complete"], false);
 }
 

@@ -20,7 +20,7 @@ fn only_the_lock_that_a_workflow_is_trying_for_can_be_stale() {
     queued("Waiting for ml/Mutex/a lock. Lock status: 0/1", json!({})).gives(&["error argo-lock-stale"]);
     queued("Waiting for ml/Mutex/a lock. Lock status: 0/1", json!({"suspend": true})).is_quiet();
     queued("Waiting for ml/Mutex/ab lock. Lock status: 0/1", json!({})).is_quiet();
-    queued("Workflow processing has been postponed", json!({})).is_quiet();
+    queued("Workflow processing has been postponed", json!({})).gives(&["note argo-postponed"]);
 }
 
 #[test]
@@ -103,14 +103,15 @@ fn a_gang_deadlocks_only_in_the_operators_own_group_and_before_it_is_placed() {
     let refused = condition("PodScheduled", "Unschedulable", &long_ago()).with(json!({"status": "False"}));
     dump([in_group("podgroup-1").with(json!({"status": {"conditions": [refused]}})), job.clone()])
         .gives(&["warning pod-unschedulable"]);
-    dump([in_group("j").with(json!({"spec": {"nodeName": "gpu-1"}})), job.clone()]).is_quiet();
+    dump([in_group("j").with(json!({"spec": {"nodeName": "gpu-1"}})), job.clone()])
+        .gives(&["warning pod-not-starting"]);
 }
 
 #[test]
 fn gpus_are_wasted_once_and_not_by_a_job_that_has_recovered() {
     let wasted = |objects: Vec<Value>| {
-        let report = dump(objects).run(&["inspect", "-o", "json"]).json();
-        (report["findings"].as_array().unwrap().len(), report["namespaces"][0]["wastedGpus"].clone())
+        let run = dump(objects).run(&["inspect", "-o", "json"]);
+        (run.rules().len(), run.json()["namespaces"][0]["wastedGpus"].clone())
     };
     let job = evicted_job("j", 2);
     assert_eq!(wasted(vec![worker(&job, 0, "Running"), worker(&job, 1, "Running"), job.clone()]), (1, json!(0)));

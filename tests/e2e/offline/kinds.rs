@@ -85,7 +85,10 @@ fn every_pod_rule_holds_for_each_kind_and_none_plans_a_write() {
         states.push(("pod-leaked", family.finished()));
         for (rule, state) in states {
             let dump = dump(state.objects());
-            let found: Vec<Value> = dump.findings().iter().map(|f| json!([f["rule"], f["object"]["name"]])).collect();
+            let mut findings = dump.findings();
+            // A pod that was taken away and not replaced also leaves its job standing still.
+            findings.retain(|finding| rule != "pod-disrupted" || finding["rule"] != "job-stalled");
+            let found: Vec<Value> = findings.iter().map(|f| json!([f["rule"], f["object"]["name"]])).collect();
             assert_eq!(found, [json!([rule, family.job.name()])]);
             assert!(dump.actions(&["repair"]).is_empty() && dump.actions(&["reap", "--include-kept"]).is_empty());
         }
@@ -170,5 +173,5 @@ fn a_snapshot_of_one_job_does_not_vouch_for_the_pods_of_another() {
     let cut = folder.path().join("ddp.json");
     std::fs::write(&cut, whole.run(&["snapshot", "pytorchjob/ddp"]).exits(0).stdout).unwrap();
     let both = Dump(dumped(&flow.json()).to_string()).run(&["inspect", "-f", cut.to_str().unwrap(), "-o", "json"]);
-    assert_eq!(both.exits(0).rules(), ["not-checked"]);
+    assert_eq!(both.exits(0).rules(), ["not-checked", "job-stalled"]);
 }

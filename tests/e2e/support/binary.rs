@@ -68,10 +68,11 @@ impl Run {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("the output is not JSON: {error}\n{self}"))
     }
 
-    /// The rule of each finding of an `-o json` run, in order.
+    /// The rule of each finding of an `-o json` run, in order, less the note that every failed job has.
     #[track_caller]
     pub fn rules(&self) -> Vec<String> {
-        self.each("findings").iter().map(|finding| text(&finding["rule"]).to_owned()).collect()
+        let findings = self.each("findings");
+        findings.iter().map(|finding| text(&finding["rule"]).to_owned()).filter(|rule| rule != "job-failed").collect()
     }
 
     /// Each action of an `-o json` run, in order, as in `applied patch MPIJob/bert`.

@@ -71,7 +71,7 @@ pub fn spoilt(yaml: &str) {
 fn only_field_errors(yaml: &str) -> Vec<String> {
     let findings = lint_with(&Settings::default(), &[yaml]);
     assert_eq!(of_this_module(&findings), [""; 0], "in\n{yaml}");
-    findings.iter().filter(|finding| matches!(finding.rule, "argo-unknown-field" | "wrong-type")).map(brief).collect()
+    findings.iter().filter(|finding| finding.rule == "argo-unknown-field").map(brief).collect()
 }
 
 /// What the rules of this module find in some files.

@@ -22,8 +22,7 @@ use crate::manifest::Node;
 use crate::rules::Rule;
 use schema::{Record, Shape, ShapeId};
 
-pub const RULES: [Rule; 7] =
-    [types::RULE, type_meta::RULE, unknown::ARGO, unknown::JOB, deprecated::ARGO, deprecated::JOB, misplaced::RULE];
+pub const RULES: [Rule; 5] = [unknown::ARGO, unknown::JOB, deprecated::ARGO, deprecated::JOB, misplaced::RULE];
 
 /// Returns whether the object is of a version that other rules can judge.
 pub fn check(context: &Context, findings: &mut Findings) -> bool {
@@ -53,7 +52,7 @@ struct Walk<'a, 'f, 'r> {
     context: Context<'a>,
     schema: &'a Schema,
     has_go_types: bool,
-    /// The rule for unknown fields in this kind.
+    /// The rule for unknown fields and wrong types in this kind.
     rule: &'static Rule,
     findings: &'f mut Findings<'r>,
     /// The records that the walk is in, outermost first.
@@ -87,8 +86,7 @@ impl<'a> Walk<'a, '_, '_> {
         if node.exists() {
             self.value(node, shape);
         } else if !self.has_go_types && !matches!(self.schema.shapes[shape], Shape::Any) {
-            self.findings.report_split(
-                &types::RULE,
+            self.findings.report_as(
                 self.rule,
                 node,
                 "this item is empty",

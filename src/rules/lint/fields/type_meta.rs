@@ -1,31 +1,8 @@
 //! An `apiVersion` or `kind` that is missing, mistyped, or of a version that the schema does not have.
 
 use super::{Walk, deprecated};
-use crate::finding::Severity;
 use crate::k8s::near_miss;
 use crate::manifest::edit;
-use crate::rules::Rule;
-
-pub const RULE: Rule = Rule {
-    id: "wrong-kind",
-    severity: Severity::Error,
-    summary: "An object's apiVersion or kind is missing, or is a near miss",
-    doc: r#"
-kubectl finds no such resource, and applies nothing of the object.
-
-```yaml
-apiVersion: kubeflow.org/v1   # a TrainJob is in trainer.kubeflow.org/v1alpha1
-kind: TrainJob
-```
-
-Other projects' kinds stay quiet, also those that are called `Workflow`. Where the group is wrong, nothing else in the
-object is checked.
-
-`--fix --unsafe-fixes` makes the correction that the help names. To select, ignore or rank these findings,
-`argo-unknown-field` and `job-unknown-field` work as well, each for its own kinds.
-"#,
-    check: (),
-};
 
 impl Walk<'_, '_, '_> {
     /// Returns whether the object's type is certain enough to judge the rest by.
@@ -41,19 +18,19 @@ impl Walk<'_, '_, '_> {
         if object.written_kind != name {
             let (headline, help) =
                 (format!("unknown kind `{}`", object.written_kind), format!("did you mean `{name}`?"));
-            self.findings.report_split(&RULE, self.rule, kind, headline, help).unsafe_fix(edit::replace(kind, name));
+            self.findings.report_as(self.rule, kind, headline, help).unsafe_fix(edit::replace(kind, name));
         }
         if object.api_version.split_once('/').is_some_and(|(group, _)| group == meant.kind.info().group) {
             return true;
         }
         if object.api_version.is_empty() {
             let help = format!("add `apiVersion: {}`", meant.api_version);
-            self.findings.report_split(&RULE, self.rule, kind, "the object has no `apiVersion`", help);
+            self.findings.report_as(self.rule, kind, "the object has no `apiVersion`", help);
         } else if !api_version.is_templated() {
             let headline = format!("there is no {name} in `{}`", object.api_version);
             let help = format!("did you mean `{}`? Nothing else in this object was checked", meant.api_version);
             let fix = edit::replace(api_version, &meant.api_version);
-            self.findings.report_split(&RULE, self.rule, api_version, headline, help).unsafe_fix(fix);
+            self.findings.report_as(self.rule, api_version, headline, help).unsafe_fix(fix);
         }
         false
     }
@@ -64,7 +41,7 @@ impl Walk<'_, '_, '_> {
         let at = key.unwrap_or(object.root.get("apiVersion"));
         let help = format!("did you mean `kind: {}`? Nothing else in this object was checked", object.kind);
         let fix = key.and_then(|key| edit::replace(key, "kind"));
-        self.findings.report_split(&RULE, self.rule, at, "the object has no `kind`", help).unsafe_fix(fix);
+        self.findings.report_as(self.rule, at, "the object has no `kind`", help).unsafe_fix(fix);
     }
 
     pub(super) fn unknown_version(&mut self, known: &[&str], is_users_own: bool) {
@@ -76,7 +53,7 @@ impl Walk<'_, '_, '_> {
         let headline = format!("{} has no version `{}`", object.kind, object.version());
         let help = format!("use {}; nothing else in this object was checked", known.join(" or "));
         if is_users_own || object.is_argo() {
-            self.findings.report_split(&RULE, self.rule, written, headline, help);
+            self.findings.report_as(self.rule, written, headline, help);
         } else {
             self.findings.report_as(&deprecated::JOB, written, format!("{headline} in current releases"), help);
         }
@@ -120,9 +97,9 @@ mod tests {
     fn kinds_and_versions_are_checked() {
         let job = mpi_job("", "");
         for kind in ["MpiJob", "MPIJobs", "MIPJob"] {
-            assert_eq!(found("wrong-kind", &job.replace("MPIJob", kind)), [format!("error {kind}")]);
+            assert_eq!(found("job-unknown-field", &job.replace("MPIJob", kind)), [format!("error {kind}")]);
         }
-        assert_eq!(found("wrong-kind", &job.replace("apiVersion", "version")), ["error MPIJob"]);
+        assert_eq!(found("job-unknown-field", &job.replace("apiVersion", "version")), ["error MPIJob"]);
         let old = job.replace("v2beta1", "v1alpha2").replace("Launcher", "x");
         assert_eq!(lint(&old).len(), 1);
         assert_eq!(found("job-deprecated-field", &old), ["warning kubeflow.org/v1alpha2"]);

@@ -2,34 +2,8 @@
 
 use super::schema::{Scalar, Shape};
 use super::{Walk, label};
-use crate::finding::Severity;
 use crate::manifest::{Node, Type, edit, template};
-use crate::rules::Rule;
 use crate::rules::lint::pod;
-
-pub const RULE: Rule = Rule {
-    id: "wrong-type",
-    severity: Severity::Error,
-    summary: "A value has the wrong type, or is not a quantity",
-    doc: r#"
-The API server rejects such an object. Argo's minimal CRDs store it, and the controller then cannot read the workflow.
-
-```yaml
-env:
-  - name: THREADS
-    value: 8              # must be a string
-resources:
-  limits: {memory: 2GB}   # 2G or 2Gi
-```
-
-Scalars are read as kubectl reads them, so an unquoted `yes` or `off` is a boolean. A CRD takes no fraction without
-quotes, so `cpu: 0.5` is an error except in a workflow or a Job. `${VAR}` placeholders and `status` stay quiet.
-
-`--fix` adds or removes quotes. To select, ignore or rank these findings, `argo-unknown-field` and `job-unknown-field`
-work as well, each for its own kinds.
-"#,
-    check: (),
-};
 
 /// A CRD takes no fraction for a quantity.
 pub fn fits(node: Node, scalar: Scalar, has_go_types: bool) -> bool {
@@ -69,7 +43,7 @@ impl<'a> Walk<'a, '_, '_> {
         if matches!(expected, Shape::Scalar(Scalar::Quantity)) && pod::is_fraction_of_a_device(node) {
             let headline = format!("`{}` comes only in whole numbers", label(node).unwrap_or_default());
             self.findings.taint(node);
-            self.findings.report_split(&RULE, self.rule, node, headline, pod::WHOLE_NUMBERS);
+            self.findings.report_as(self.rule, node, headline, pod::WHOLE_NUMBERS);
             return;
         }
         let wanted = match expected {
@@ -103,7 +77,7 @@ impl<'a> Walk<'a, '_, '_> {
             (Shape::Map(_) | Shape::Record(_), Type::List, _) => ("remove the `- ` before its keys", None),
             _ => ("correct the value", None),
         };
-        self.findings.report_split(&RULE, self.rule, node, headline, help).safe_fix(fix);
+        self.findings.report_as(self.rule, node, headline, help).safe_fix(fix);
     }
 
     /// Whether a placeholder is replaced before anything reads the value's type. Argo's own tags are not.
@@ -136,7 +110,7 @@ mod tests {
     use crate::rules::lint::testing::{found, train_job, workflow};
 
     fn in_container(fields: &str) -> Vec<String> {
-        found("wrong-type", &workflow(&format!("container:\n      image: a\n      {fields}")))
+        found("argo-unknown-field", &workflow(&format!("container:\n      image: a\n      {fields}")))
     }
 
     #[test]
@@ -152,7 +126,7 @@ mod tests {
         assert!(in_container("resources: {limits: {a: 1.00, b: 0.5, c: 2Gi, d: '1e3', e: .5m}}").is_empty());
         assert_eq!(in_container("resources: {limits: {a: 2GB, b: 1K}}"), ["error 2GB", "error 1K"]);
         let limits = train_job("trainer: {resourcesPerNode: {limits: {a: 1.00, b: 0.5, c: '0.5'}}}");
-        assert_eq!(found("wrong-type", &limits), ["error 0.5"]);
+        assert_eq!(found("job-unknown-field", &limits), ["error 0.5"]);
     }
 
     #[test]
@@ -163,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_custom_resource_may_have_a_null_field_but_no_null_item() {
-        assert_eq!(found("wrong-type", &train_job("trainer: {image: null, args: [a, ~, '']}")), ["error ~"]);
+        assert_eq!(found("job-unknown-field", &train_job("trainer: {image: null, args: [a, ~, '']}")), ["error ~"]);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use crate::rules::Rule;
 pub const ARGO: Rule = Rule {
     id: "argo-unknown-field",
     severity: Severity::Error,
-    summary: "An Argo object has a field that is unknown, misplaced or repeated",
+    summary: "An Argo object has a field that is unknown, misplaced, repeated or of the wrong type",
     doc: r#"
 `argo submit` refuses such an object. `kubectl apply` may store it, and the controller then ignores the field or
 cannot read the workflow at all. The check goes down through containers and volumes.
@@ -18,15 +18,21 @@ cannot read the workflow at all. The check goes down through containers and volu
 container:
   imge: alpine          # did you mean `image`?
   retryStrategy: {}     # belongs one level up
+  env:
+    - name: THREADS
+      value: 8          # must be a string
 ```
 
-Within a step's arguments Argo drops an unknown field without complaint, so there one that stands for no real field is
-a warning. The `argo` command skips a document with a repeated key, while kubectl takes the last: that is an error, in
-`metadata` a warning, and a note where a key replaces a merged one (`<<`).
+Scalars are read as kubectl reads them, so an unquoted `yes` or `off` is a boolean. Within a step's arguments Argo
+drops an unknown field without complaint, so there one that stands for no real field is a warning. The `argo` command skips a document with a repeated
+key, while kubectl takes the last: that is an error, in `metadata` a warning, and a note where a key replaces a merged
+one (`<<`).
 
-`status` stays quiet. This id also selects and silences `wrong-type` and `wrong-kind` in Argo's objects.
+A near miss in `apiVersion` or `kind`, such as `argoproject.io/v1alpha1` or `Wrkflow`, is reported here too.
 
-`--fix --unsafe-fixes` corrects a misspelt key. If your release has fields that this tool
+Numbers as parameter values, quantities such as `cpu: 0.5`, `${VAR}` placeholders and `status` stay quiet.
+
+`--fix` adds missing quotes, and `--unsafe-fixes` corrects a misspelt key. If your release has fields that this tool
 does not know, pass its definitions with `--crd`.
 "#,
     check: (),
@@ -35,21 +41,25 @@ does not know, pass its definitions with `--crd`.
 pub const JOB: Rule = Rule {
     id: "job-unknown-field",
     severity: Severity::Error,
-    summary: "A job has a field that is unknown, misplaced or repeated",
+    summary: "A job has a field that is unknown, misplaced, repeated or of the wrong type",
     doc: r#"
-The API server rejects an unknown field or, for a client that does not ask for strict validation, drops it, so that the
-job runs without it. The check goes down through pod specs. Of a RayJob and a Volcano Job, it covers only those.
+The API server rejects a wrong type. It rejects an unknown field too or, for a client that does not ask for strict
+validation, drops it, so that the job runs without it. The check goes down through pod specs. Of a RayJob and a Volcano
+Job, it covers only those.
 
 ```yaml
 trainer:
   numNode: 4            # did you mean `numNodes`?
+  resourcesPerNode:
+    limits:
+      cpu: 0.5          # a custom resource takes "0.5" or 500m
 ```
 
-This id also selects and silences `wrong-type` and `wrong-kind` in objects that are not Argo's.
+A near miss in `apiVersion` or `kind`, such as a TrainJob in `kubeflow.org/v1` or `MPIJobs`, is reported here too.
 
 Of two equal keys the last counts, which is a warning. `${VAR}` and `{{tag}}` placeholders and `status` stay quiet.
 
-`--fix --unsafe-fixes` corrects a misspelt key. If your release has fields that this tool
+`--fix` adds missing quotes, and `--unsafe-fixes` corrects a misspelt key. If your release has fields that this tool
 does not know, pass its definitions with `--crd`.
 "#,
     check: (),
