@@ -1,4 +1,5 @@
 use crate::activity::last_movement;
+use crate::kinds::kueue;
 use crate::rules::inspect::prelude::*;
 use crate::snapshot::job::Progress;
 
@@ -21,6 +22,8 @@ fn check(context: &Context, job: &dyn Job) -> Option<Diagnosis> {
     let is_held = context.obstacle_of(meta).is_some() || meta.stored_at().is_none() || meta.is_terminating();
     let why = match stage.progress {
         _ if is_held || !meta.kind.can_have_pods() => return None,
+        // Kueue resumes it, and the rules about queues speak once its wait has lasted.
+        Progress::Suspended if kueue::holds_back(job, &[]) => return None,
         Progress::Suspended => "nothing is seen that would resume it".to_owned(),
         Progress::Active if super::is_open_and_idle(context, job) => job.pause()?,
         Progress::Active | Progress::Finished => return None,
