@@ -173,7 +173,7 @@ fn a_pod_that_no_scheduler_answers_or_that_is_gated_is_not_passed_over() {
     let misspelt = json!({"schedulerName": "volcanno"});
     says(&scene(misspelt.clone(), json!({})).gives(&["warning pod-no-scheduler"])["help"], &["mean volcano?"]);
     scene(misspelt, json!({"metadata": {"creationTimestamp": minutes_ago(1)}})).is_quiet();
-    scene(json!({"nodeName": "a"}), json!({})).gives(&[]);
+    scene(json!({"nodeName": "a"}), json!({})).gives(&["warning pod-not-starting"]);
     gives(
         scene(json!({"schedulingGates": [{"name": "example.com/approval"}]}), json!({})),
         "note pod-gated",
