@@ -8,6 +8,7 @@ mod pipelines;
 mod queues;
 mod reap;
 mod table;
+mod why;
 
 #[path = "../../tests/e2e/objects/mod.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -54,6 +55,8 @@ enum Section {
     Queues,
     /// 1,000 leaked pods, beside `kubectl delete`
     Reap,
+    /// A failed job of 256 pods, beside `stern`
+    Why,
 }
 
 fn main() {
@@ -97,6 +100,9 @@ fn main() {
     }
     if wants(Section::Reap) {
         reap::run(&programs);
+    }
+    if wants(Section::Why) {
+        why::run(&programs);
     }
     let cores = std::thread::available_parallelism().unwrap();
     let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);

@@ -77,7 +77,8 @@ impl<'a> Watch<'a> {
             pulse.remark = "only its logs could show whether it gets anywhere".to_owned();
             return pulse;
         };
-        let speaker = voices(&runs).max_by_key(|(_, rhythm)| (rhythm.steps, rhythm.beats)).unwrap_or(latest);
+        let speaker =
+            voices(&runs).max_by_key(|(_, rhythm)| (rhythm.steps, rhythm.beats + rhythm.waits)).unwrap_or(latest);
         let quotes = [(speaker.0, &speaker.1.last_step), (latest.0, &latest.1.last_life)];
         let quotes = quotes.into_iter().filter(|(_, quote)| !quote.text.is_empty());
         pulse.evidence.extend(quotes.map(|(run, quote)| Evidence::quoting(&run.id, quote)));
@@ -178,7 +179,8 @@ impl<'a> Watch<'a> {
         let mut failure = Failure::new(Known::get("silent"), "it");
         let least = if has_rhythm(rhythm) { SHORTEST_SILENCE } else { AFTER_FIRST_STEPS };
         if (has_rhythm(rhythm) || rhythm.steps > 1) && quiet > self.patience(speaker, latest, least) {
-            let pause = span(self.now, self.now.checked_add(rhythm.longest_pause).ok()?);
+            let pause =
+                span(self.now, self.now.checked_add(rhythm.longest_pause.max(SignedDuration::from_secs(1))).ok()?);
             failure.what = format!("has shown no work in any log since, and never paused for more than {pause} before");
         } else if rhythm.waits >= 3 && quiet > self.patience(speaker, latest, LONGEST_WAITING) {
             failure.what = "has only said since that it is waiting".to_owned();

@@ -2,6 +2,7 @@
 
 pub mod advised;
 pub mod argo;
+pub mod gang;
 pub mod kubeflow;
 pub mod queues;
 
