@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Serialize;
 
 use super::{Answer, Inquiry, State};
-use crate::credentials::masked;
 use crate::failure::nodes;
 use crate::finding::obstacle::Blame;
 use crate::k8s::meta::ObjectRef;
@@ -38,8 +37,7 @@ impl Inquiry<'_> {
 
     fn suspect(&self, name: &str, began: &[&Answer]) -> Option<Suspect> {
         let node = nodes::find(&self.world.graph, name);
-        let conditions: Option<Vec<String>> =
-            node.map(|node| nodes::bad_conditions(node).map(|bad| masked(&nodes::describe(bad))).collect());
+        let conditions = node.map(nodes::ailments);
         let is_unwell = conditions.as_ref().is_some_and(|bad| !bad.is_empty());
         let blames_node = |answer: &Answer| matches!(answer.blame, Some(Blame::Node | Blame::Network));
         // Bad hardware also shows as a crash or an odd exception, but never as a missing module.

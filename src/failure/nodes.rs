@@ -6,6 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 
 use super::Evidence;
+use crate::credentials::masked;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Condition;
 use crate::k8s::node::Node;
@@ -39,7 +40,14 @@ pub fn find<'a>(graph: &Graph<'a>, name: &str) -> Option<&'a Node> {
     graph.snapshot.find(Kind::Node, "", name).next()
 }
 
-pub fn bad_conditions(node: &Node) -> impl Iterator<Item = &Condition> {
+/// All that is wrong with it now.
+pub fn ailments(node: &Node) -> Vec<String> {
+    let (healthy, all) = (node.gpus_allocatable(), node.gpu_capacity());
+    let lost_gpus = (healthy < all).then(|| format!("only {healthy} of its {all} GPUs are allocatable"));
+    bad_conditions(node).map(|bad| masked(&describe(bad))).chain(lost_gpus).collect()
+}
+
+fn bad_conditions(node: &Node) -> impl Iterator<Item = &Condition> {
     node.status.conditions.0.iter().filter(|condition| {
         let name = &condition.name;
         let is_bad = if name.ends_with("Ready") || name.ends_with("Healthy") {

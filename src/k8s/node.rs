@@ -90,13 +90,11 @@ impl Node {
         self.status.conditions.get("Ready").filter(|ready| ready.status != "True")
     }
 
-    #[allow(dead_code, reason = "only `why` asks")]
     pub fn gpu_capacity(&self) -> u32 {
         gpus::count(&self.status.capacity)
     }
 
     /// Below the capacity where the device plugin has found a GPU unhealthy.
-    #[allow(dead_code, reason = "only `why` asks")]
     pub fn gpus_allocatable(&self) -> u32 {
         gpus::count(&self.status.allocatable)
     }

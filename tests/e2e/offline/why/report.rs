@@ -39,6 +39,8 @@ fn names(report: &Value, list: &str, pointer: &str) -> Vec<String> {
 #[test]
 fn the_report_groups_recent_failures_by_cause_and_names_the_node_where_several_began() {
     let node = node_with("gpu-1", "GpuUnhealthy", "True", "Xid 79", 500);
+    let node =
+        node.with(json!({"status": {"capacity": {"nvidia.com/gpu": "8"}, "allocatable": {"nvidia.com/gpu": "7"}}}));
     let case = night(&[(60, 1, ECC), (120, 0, IMPORT), (180, 1, ECC), (240, 0, IMPORT), (3000, 2, ECC)], vec![node]);
     let report = case.run(&["-o", "json"]).exits(0).json();
     assert_eq!(names(&report, "answers", "/object/name"), ["run-0", "run-2", "run-1", "run-3"]);
@@ -48,7 +50,13 @@ fn the_report_groups_recent_failures_by_cause_and_names_the_node_where_several_b
     let printed = case.run(&[]).exits(0).stdout;
     says(
         &printed.into(),
-        &["failed[gpu-ecc-error]: 2 jobs", "began on node gpu-1", "GpuUnhealthy is True Xid 79", ": 4 failed."],
+        &[
+            "failed[gpu-ecc-error]: 2 jobs",
+            "began on node gpu-1",
+            "GpuUnhealthy is True Xid 79",
+            "7 of its 8 GPUs",
+            ": 4 failed.",
+        ],
     );
 }
 
