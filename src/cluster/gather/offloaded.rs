@@ -68,7 +68,10 @@ impl Reader<'_> {
             // A busy workflow has moved on since it was listed.
             self.get(Kind::Workflow, Some(&id.namespace), &id.name, Need::Optional).await;
         }
-        ensure!(is_current(), "the Argo Server gave another version of it, or another workflow of its name");
+        ensure!(
+            is_current(),
+            "the Argo Server gave another version of it, as it does from its archive when ARGO_TOKEN is refused"
+        );
         ensure!(!served.lacks_nodes(), "the Argo Server has no access to the database");
         Ok(served)
     }

@@ -67,7 +67,9 @@ fn offloaded_nodes_are_read_through_the_server(mut argo: Argo) {
     let why = |token: &str, workflow: &str| run(token, &["why", workflow, "--no-logs"])["answers"][0].take();
     eventually("the server answers", || why("", "failed")["cause"] == "exit-code");
     says(&why("", "failed")["summary"], &["step train exited with code 3"]);
-    says(&why("Bearer wrong", "failed")["notSeen"][0], &["offloaded", "401"]);
+    // v3.5 answers a token that Kubernetes refuses from its archive.
+    let refusal = if argo.version == "v3_5" { "another version" } else { "401" };
+    says(&why("Bearer wrong", "failed")["notSeen"][0], &["offloaded", refusal]);
     says(&argo.why("failed")["notSeen"][0], &["ARGO_SERVER"]);
 
     argo.run_until("the node runs", || why("", "lost")["state"] == "running");
