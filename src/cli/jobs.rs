@@ -146,6 +146,9 @@ pub struct ReapArgs {
 /// nodes, conditions and Warning events. The usual forms of a credential in them are masked, but a message can quote
 /// anything, so read the file or pass --drop-messages. It holds nothing that a container printed, unless an Argo
 /// node's message quotes it or you pass --logs.
+///
+/// For a job that waits, it also holds its requests and placement rules, the queues and Nodes that it waits for, and
+/// the names and requests of the work that holds them, in other namespaces too.
 #[derive(Args)]
 #[command(after_help = "Examples:
   kubectl jobdoctor snapshot wf/nightly -n ml > snapshot.json
