@@ -15,7 +15,7 @@ fn braces_in_a_sarif_message_are_no_placeholders() {
 fn a_table_shows_the_line() {
     let run = Repository::with(&[("job.yaml", &TRAIN_JOB.replace("é𝄞", "no"))]).lint(&["job.yaml"]).exits(1);
     insta::assert_snapshot!(run.stdout, @r"
-    error[argo-unknown-field]: `value` must be a string, not the boolean no
+    error[job-unknown-field]: `value` must be a string, not the boolean no
       --> job.yaml:8:17
       |
     8 |       - {value: no, name: OMPI_MCA_plm_rsh_args}
